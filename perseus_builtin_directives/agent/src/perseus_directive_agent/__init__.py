@@ -1,0 +1,39 @@
+"""`@agent`: a command's output as it is, for programs that answer in markdown."""
+
+from perseus_core import Call, Context, Directive, DirectiveError, Gate, Output, Param, code_span, hookimpl
+
+
+def resolve(call: Call, ctx: Context) -> str | Output:
+    try:
+        stdout = ctx.capture(call["command"], timeout=call["timeout"])
+    except DirectiveError:
+        if call["fallback"] is None:
+            raise
+        stdout = ""
+    if stdout.strip():
+        return stdout.strip() if call["strip"] else stdout
+    ctx.skip_cache()
+    nothing = Output(f"> (no output from {code_span(call['command'])})", raw="")
+    return nothing if call["fallback"] is None else str(call["fallback"])
+
+
+@hookimpl
+def perseus_directives() -> list[Directive]:
+    params = (
+        Param("command", positional=True, quoted=True, role="command", help="The shell command, in quotes"),
+        Param("timeout", float, default=10, minimum=0.001, help="Seconds"),
+        Param("strip", bool, default=True, help="Trim surrounding whitespace"),
+        Param("fallback", default=None, role="fallback", help="Shown on failure or empty output"),
+    )
+    return [
+        Directive(
+            "agent",
+            resolve,
+            "Run a local agent or script and show its answer unfenced",
+            params,
+            tier=3,
+            effects=("shell",),
+            examples=('@agent "./scripts/summary.sh" timeout=20',),
+            gate=Gate("render.allow_agent_shell"),
+        )
+    ]

@@ -1,0 +1,31 @@
+"""`@constraint`: a rule, listed with all the others in one table at the end."""
+
+from perseus_core import Call, Context, Directive, Document, Param, hookimpl, table
+
+
+def resolve(call: Call, ctx: Context) -> str:
+    return ""
+
+
+@hookimpl(tryfirst=True)
+def perseus_finish(document: Document) -> None:
+    if records := [record for record in document.records if record.name == "constraint"]:
+        calls = [record.call for record in records]
+        rows = [(call["id"], call["severity"].upper(), " ".join(call.body.split())) for call in calls]
+        document.append(table(("ID", "Severity", "Rule"), rows), records[0], authored=True)
+
+
+@hookimpl
+def perseus_directives() -> list[Directive]:
+    return [
+        Directive(
+            "constraint",
+            resolve,
+            "Add a rule to the table at the end",
+            (Param("id", default="", help="The rule's name"), Param("severity", default="info", help="Any word")),
+            body="text",
+            examples=('@constraint id="no-push" severity="high"\nNever push to main.\n@end',),
+            silent=True,
+            tool=False,
+        )
+    ]

@@ -1,0 +1,11 @@
+"""Settings of `@services`."""
+
+from perseus_core import Setting, hookimpl
+
+TIMEOUT = Setting("render.services_timeout_s", float, 3.0, "Time for one service check")
+PARALLEL = Setting("render.parallel_services", bool, True, "Accepted from older configs; checks always run at once")
+
+
+@hookimpl
+def perseus_settings() -> list[Setting]:
+    return [TIMEOUT, PARALLEL]

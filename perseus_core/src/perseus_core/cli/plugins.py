@@ -1,0 +1,56 @@
+"""`perseus plugins`: what is installed, and starting a pack of your own."""
+
+from pathlib import Path
+
+import click
+
+from perseus_core.cli import kit
+from perseus_core.hookspecs import hookimpl
+
+
+@kit.listed_under("Authoring")
+@click.group(invoke_without_command=True)
+@kit.workspace_option
+@kit.json_option
+@click.pass_context
+def plugins(context: click.Context, workspace: Path | None, as_json: bool) -> None:
+    """List the plugins, name clashes and load errors."""
+    if context.invoked_subcommand:
+        return
+    from perseus_core.plugins.inventory import take_inventory
+
+    inventory = take_inventory(kit.open_engine(workspace))
+    if as_json:
+        kit.echo_json(inventory._asdict())
+        return
+    width = max(len(plugin["name"]) for plugin in inventory.plugins)
+    for plugin in inventory.plugins:
+        lists = {kind: names for kind, names in plugin.items() if isinstance(names, list)}
+        parts = [" ".join(f"@{name}" for name in lists.pop("directives", []))]
+        parts += [f"{kind}: {', '.join(names)}" for kind, names in lists.items()]
+        click.echo(f"{plugin['name']:<{width}}  {'; '.join(filter(None, parts))}".rstrip())
+    for clash in inventory.clashes:
+        click.echo(f"clash: {clash['name']} of {clash['loser']} is not used; {clash['winner']} has that name")
+    for error in inventory.errors:
+        click.echo(f"load error: {error.replace('note: ', '', 1)}")
+
+
+@plugins.command()
+@click.argument("name")
+@click.option("--into", type=click.Path(file_okay=False, path_type=Path), default=".", help="The parent folder.")
+def new(name: str, into: Path) -> None:
+    """Scaffold an installable pack with the directive @NAME and a test."""
+    import sys
+
+    from perseus_core.plugins.scaffold import scaffold
+
+    folder = scaffold(name, into, kit.open_engine().directives.names)
+    click.echo(f"Created {folder}. Install it beside Perseus, and run its test:")
+    click.echo(
+        f"  {sys.executable} -m pip install -e {folder.absolute()} pytest\n  {sys.executable} -m pytest {folder}"
+    )
+
+
+@hookimpl
+def perseus_commands() -> list[click.Command]:
+    return [plugins]

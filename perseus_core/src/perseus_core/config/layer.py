@@ -1,0 +1,97 @@
+"""One config file: its values, typed on request, and the line of each."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from perseus_core.config import keys
+from perseus_core.config.setting import Setting
+from perseus_core.errors import ConfigError, DirectiveError
+from perseus_core.files.data import DEFAULT_LIMITS
+from perseus_core.files.text import decode_file, read_bytes, stamp
+from perseus_core.locations import expand_home
+from perseus_core.values import SCALARS, to_str
+
+UNSET: Any = object()
+
+
+class Layer:
+    """`base` is the folder that the layer's relative paths start at."""
+
+    def __init__(self, data: dict[str, Any], file: Path | None, base: Path, environ: Mapping[str, str]) -> None:
+        self.data = data
+        self.file = file
+        self.lines: dict[str, int] = {}
+        self.note = ""
+        self.stamp = ""
+        self._base = base
+        self._environ = environ
+
+    @classmethod
+    def load(cls, file: Path, base: Path, environ: Mapping[str, str]) -> "Layer":
+        layer = cls({}, file, base, environ)
+        layer.stamp = stamp(file)
+        if not layer.stamp:
+            return layer
+        from perseus_core.files.yaml_reader import YamlReader
+
+        reader = YamlReader(False, DEFAULT_LIMITS)
+        try:
+            text, layer.note = decode_file(read_bytes(file, "the config", 4 * keys.MIB), "the config")
+            data = reader.read(text)
+        except DirectiveError as error:
+            raise ConfigError(error.message, error.hint or "fix the YAML", file=file, line=error.line) from None
+        if not isinstance(data, dict | None):
+            raise ConfigError("the config must be one map of sections", "start with `render:`", file=file, line=1)
+        layer.data, layer.lines = data or {}, reader.lines
+        return layer
+
+    def get(self, setting: Setting) -> Any:
+        """The typed value under the setting's key or an older one, or UNSET."""
+        for key in (setting.key, *setting.older_keys):
+            value = self._find(key)
+            if setting.nullable and value in (None, "None", "none"):
+                return None
+            if value is not UNSET and value is not None:
+                return self._typed(setting, key, value)
+        return UNSET
+
+    def line_of(self, setting: Setting) -> int:
+        return next((self.lines[key] for key in (setting.key, *setting.older_keys) if key in self.lines), 0)
+
+    def _find(self, key: str) -> Any:
+        value: Any = self.data
+        walked = ""
+        for part in key.split("."):
+            if value is None:
+                return UNSET
+            if not isinstance(value, dict):
+                raise self._error(walked[:-1], "a section of `key: value` lines", value)
+            if part not in value:
+                return UNSET
+            value, walked = value[part], f"{walked}{part}."
+        return value
+
+    def _typed(self, setting: Setting, key: str, value: Any) -> Any:
+        typed: Any
+        try:
+            if setting.type is Path:
+                typed = Path(os.path.normpath(self._base / expand_home(to_str(value), self._environ)))
+            elif setting.type in SCALARS:
+                typed = SCALARS[setting.type](value)
+            elif isinstance(value, setting.type):
+                typed = value
+            else:
+                raise ValueError("a list" if setting.type is list else "a map")
+            if setting.choices and typed not in setting.choices:
+                raise ValueError("one of " + ", ".join(map(str, setting.choices)))
+            if setting.type in (int, float) and typed < 0:
+                raise ValueError("zero or more")
+        except ValueError as error:
+            raise self._error(key, str(error), value) from None
+        return typed
+
+    def _error(self, key: str, expected: str, value: Any) -> ConfigError:
+        found = "a list" if isinstance(value, list) else "a map" if isinstance(value, dict) else repr(value)[:40]
+        return ConfigError(f"{key} must be {expected}, not {found}", file=self.file, line=self.lines.get(key, 0))

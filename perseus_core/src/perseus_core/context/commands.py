@@ -1,0 +1,121 @@
+"""Commands: gated ones that a source chose, fixed ones that a plugin chose, and git."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from perseus_core.config import keys
+from perseus_core.context.base import CLIP_MARGIN
+from perseus_core.context.files import FileAccess
+from perseus_core.document import Input
+from perseus_core.errors import DirectiveError, RefusedError
+from perseus_core.files.data import parse_data
+from perseus_core.files.text import read_text_file
+from perseus_core.locations import git_root
+from perseus_core.markdown import code_span
+from perseus_core.outside.results import CommandResult
+from perseus_core.system import shell_argv
+
+Command = str | Sequence[str]
+"""A string goes to the shell; a list of arguments does not."""
+
+
+class CommandAccess(FileAccess):
+    cleared = False
+    """The gates were checked for the whole call."""
+
+    def run(self, command: Command, *, timeout: float | None = None, max_bytes: int | None = None) -> CommandResult:
+        """Run in the workspace, if the gates or an approval allow it. There is no stdin."""
+        if "shell" not in self.call.directive.effects:
+            raise self.refuse(RefusedError("it may not run commands", 'declare effects=("shell",)'))
+        if not self.cleared:
+            self.require_command(_shown(command))
+        self._learn_dotenv_secrets()
+        self._run.real_folders.clear()  # a command can move links
+        return self.run_trusted(command, timeout=timeout, max_bytes=max_bytes)
+
+    def capture(self, command: Command, *, timeout: float | None = None, cap: tuple[int, str] | None = None) -> str:
+        """The stdout of a command that succeeds, cut at `cap` (bytes, and the key that sets them). Else it raises."""
+        limit, key = cap or (self.config[keys.MAX_COMMAND_BYTES], keys.MAX_COMMAND_BYTES.key)
+        seconds = timeout or self.config[keys.COMMAND_TIMEOUT]
+        result = self.run(command, timeout=seconds, max_bytes=limit)
+        shown = code_span(_shown(command)[:200])
+        if result.timed_out:
+            self.time_left()
+            raise DirectiveError(f"{shown} timed out after {seconds:g} s", "raise timeout= or render.query_timeout_s")
+        if result.code and not result.truncated:
+            details = self.clip(
+                (result.stdout.strip() or result.stderr.strip()), limit or keys.MIB, "its output", key=key
+            )
+            raise DirectiveError(f"{shown} exited {result.code}", details=details)
+        if limit is None:
+            return result.stdout
+        said = len(self.notices)
+        stdout = self.clip(result.stdout, limit, "the output", key=key)
+        if result.truncated and len(self.notices) == said:  # it shrank when its colour codes went
+            self.note_cut("the output", limit, key)
+        return stdout
+
+    def require_command(self, command: str) -> None:
+        if refusal := self.engine.policy.refusal(self.call, command):
+            raise self.refuse(refusal)
+
+    def run_trusted(
+        self, command: Command, *, timeout: float | None = None, max_bytes: int | None = None
+    ) -> CommandResult:
+        """Run without a gate. Only for a fixed program of your code's choosing, or one from a guarded setting."""
+        argv = shell_argv(self.config[keys.SHELL], command) if isinstance(command, str) else command
+        return self._execute(argv, _shown(command), self.engine.environ, timeout, max_bytes)
+
+    def git(self, *arguments: str, timeout: float = 10, max_bytes: int = 4 * keys.MIB) -> CommandResult:
+        """A read-only git command, ungated: no shell, no lock, and no program that the repository's config names."""
+        from perseus_core.outside import git
+
+        root = git_root(self.workspace)
+        for file in git.state_files(root) if root else [self.workspace / ".git"]:
+            self.track(file)
+        environ = git.git_environment(self.engine.environ)
+        if arguments[0] in git.READS_WORKTREE:
+            filters = self._execute(git.git_argv(git.LIST_FILTERS), "", environ, timeout, keys.MIB)
+            if filters.truncated or filters.timed_out or filters.code > 1:
+                return CommandResult(filters.code or 1, "", filters.stderr, timed_out=filters.timed_out)
+            environ = git.git_environment(self.engine.environ, filters.stdout)
+        return self._execute(git.git_argv(arguments), _shown(("git", *arguments)), environ, timeout, max_bytes)
+
+    def _execute(
+        self, argv: Sequence[str], shown: str, environ: Mapping[str, str], timeout: float | None, max_bytes: int | None
+    ) -> CommandResult:
+        from perseus_core.outside.process import run_process
+
+        limit = max_bytes or self.config[keys.MAX_COMMAND_BYTES]
+        # A relative entry on PATH would let the workspace supply the program.
+        path = os.pathsep.join(filter(os.path.isabs, environ.get("PATH", os.defpath).split(os.pathsep)))
+        self.record.volatile = True
+        result = run_process(
+            argv,
+            self.workspace,
+            environ if self.cleared else {**environ, "PATH": path},
+            timeout=min(timeout or self.config[keys.COMMAND_TIMEOUT], self.time_left()),
+            max_bytes=limit and limit + CLIP_MARGIN,
+            cancellation=self._run.cancellation,
+        )
+        if shown:
+            self._inputs.append(Input("command", self._run.redact(shown)))
+            outcome = {"exit_code": result.code, "timed_out": result.timed_out}
+            self.engine.audit.record("command", directive=self.call.name, command=shown, **outcome)
+        return result
+
+    def _learn_dotenv_secrets(self) -> None:
+        """A command can print a value of the workspace's .env without its name."""
+        if not self._run.knows_dotenv:
+            with suppress(DirectiveError):
+                self.engine.redactor.learn(parse_data(read_text_file(self.workspace / ".env", keys.MIB), "dotenv"))
+            self._run.knows_dotenv = True
+
+
+def _shown(command: Command) -> str:
+    if isinstance(command, str):
+        return command
+    import shlex
+
+    return shlex.join(command)

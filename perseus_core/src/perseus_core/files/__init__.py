@@ -1,0 +1,1 @@
+"""Reading users' files as they were saved, and writing ours whole."""

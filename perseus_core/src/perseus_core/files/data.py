@@ -1,0 +1,164 @@
+"""JSON, YAML, TOML and dotenv, parsed within limits, with errors that name the line."""
+
+import io
+import json
+import re
+from typing import Any, Literal
+
+from perseus_core.errors import DirectiveError, ParseError
+
+DataKind = Literal["json", "yaml", "toml", "dotenv"]
+
+_KINDS: dict[str, DataKind] = {"json": "json", "jsonc": "json", "yaml": "yaml", "yml": "yaml", "toml": "toml"}
+_JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_PLAIN_DOTENV = r"(?:(?:#[^\n]*+|[A-Za-z_]\w*+=[\w@%+=:,./-]*+)?+(?:\n|\Z))*+"
+
+
+class WrittenFloat(float):
+    """A JSON number that remembers its spelling, so that version 3.10 is not shown as 3.1."""
+
+    def __init__(self, written: str) -> None:
+        self.written = written
+
+
+_JSON = json.JSONDecoder(parse_float=WrittenFloat)
+
+
+class DataLimits:
+    """Bounds on one parsed file, by default those of `render.max_nesting` and `render.max_work`."""
+
+    def __init__(self, nesting: int = 100, aliased_values: int = 200_000) -> None:
+        self.nesting = nesting
+        self.aliased_values = aliased_values
+
+    def too_deep(self) -> str:
+        return f"it nests deeper than the limit of {self.nesting} (render.max_nesting)"
+
+
+DEFAULT_LIMITS = DataLimits()
+
+
+def kind_of(file_name: str) -> DataKind | None:
+    return _KINDS.get(file_name.rpartition(".")[2].lower())
+
+
+def parse_data(
+    text: str, kind: DataKind, shown: str = "the text", *, as_written: bool = True, limits: DataLimits = DEFAULT_LIMITS
+) -> Any:
+    """The value of a data file; several YAML documents give a list.
+
+    Keys are always strings. With `as_written`, so is every YAML scalar that would otherwise be
+    shown differently (`3.10`, `NO`, `22:22`); without it, scalars get their YAML types.
+    """
+    try:
+        if kind == "json":
+            return _parse_json(text)
+        if kind == "toml":
+            return _parse_toml(text)
+        if kind == "dotenv":
+            return _parse_dotenv(text)
+        from perseus_core.files.yaml_reader import YamlReader
+
+        return YamlReader(as_written, limits).read(text)
+    except RecursionError:
+        raise ParseError(f"{shown} is not usable {kind.upper()}: {limits.too_deep()}") from None
+    except ParseError as error:
+        place = f"{shown}:{error.line}" if error.line else shown
+        error.message = f"{place} is not usable {kind.upper()}: {error.message}"
+        raise
+
+
+def parse_error(cause: str, line: int) -> ParseError:
+    error = ParseError(cause)
+    error.line = line
+    return error
+
+
+def select(data: Any, path: str) -> Any:
+    """The value at a dotted path such as `servers.0.port`. Keys may hold dots themselves."""
+    parts = path.split(".") if path else []
+    while parts:
+        taken = 1
+        if isinstance(data, dict):
+            taken = next((count for count in range(1, len(parts) + 1) if ".".join(parts[:count]) in data), 0)
+        if isinstance(data, dict) and taken:
+            data = data[".".join(parts[:taken])]
+        elif (
+            isinstance(data, list) and re.fullmatch(r"-?\d{1,9}", parts[0]) and -len(data) <= int(parts[0]) < len(data)
+        ):
+            data = data[int(parts[0])]
+        else:
+            keys = "the keys there are " + ", ".join(list(data)[:8]) if isinstance(data, dict) and data else ""
+            raise DirectiveError(f"path {path} not found: there is no {parts[0]}", keys)
+        del parts[:taken]
+    return data
+
+
+def show_value(value: Any) -> str:
+    """A string as it is, and anything else in JSON notation."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, WrittenFloat):
+        return value.written
+    if hasattr(value, "isoformat"):
+        return str(value.isoformat())
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        try:
+            return _JSON.decode(text)
+        except json.JSONDecodeError:
+            return _JSON.decode(_without_comments_and_trailing_commas(text))
+    except json.JSONDecodeError as error:
+        raise parse_error(error.msg + _odd_character(error.doc[error.pos : error.pos + 1]), error.lineno) from None
+    except ValueError as error:
+        raise parse_error(str(error), 0) from None
+
+
+def _odd_character(char: str) -> str:
+    import unicodedata
+
+    return "" if char.isascii() else f", found {unicodedata.name(char, 'a character')} (U+{ord(char):04X})"
+
+
+def _without_comments_and_trailing_commas(text: str) -> str:
+    def blank(match: re.Match[str]) -> str:
+        return match[1] or " " + "\n" * match[0].count("\n")
+
+    text = re.sub(_JSON_STRING + r"|//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)", blank, text)
+    return re.sub(_JSON_STRING + r"|,(?=\s*+[\]}])", blank, text)
+
+
+def _parse_toml(text: str) -> Any:
+    import tomllib
+
+    try:
+        return tomllib.loads(text, parse_float=WrittenFloat)
+    except ValueError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise parse_error(str(error), int(line[1]) if line else 0) from None
+
+
+class Dotenv(dict[str, str]):
+    """The variables of a dotenv file, and the lines of it that could not be understood."""
+
+    bad_lines: tuple[int, ...] = ()
+
+
+def _parse_dotenv(text: str) -> Dotenv:
+    variables = Dotenv()
+    # Importing python-dotenv takes a fifth of a small render, and plain files need none of its rules.
+    if re.fullmatch(_PLAIN_DOTENV, text):
+        variables.update(line.partition("=")[::2] for line in text.split("\n") if line and line[0] != "#")
+        return variables
+    from dotenv.parser import parse_stream
+
+    for binding in parse_stream(io.StringIO(text)):
+        if binding.error:
+            written = binding.original.string
+            variables.bad_lines += (binding.original.line + written[: -len(written.lstrip())].count("\n"),)
+        elif binding.key is not None and binding.value is not None:
+            variables[binding.key] = binding.value
+    return variables

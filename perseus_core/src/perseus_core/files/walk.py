@@ -1,0 +1,95 @@
+"""Listing folders the way git sees them, without entering what is left out."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import NamedTuple
+
+from perseus_core.locations import git_folders, git_root
+
+
+class Entry(NamedTuple):
+    name: str
+    path: str
+    is_folder: bool
+    depth: int
+    """0 for the children of the folder that was asked for."""
+
+
+class _Rule(NamedTuple):
+    base: str
+    pattern: re.Pattern[str]
+    ignores: bool
+
+
+class Walker:
+    """`read_rules(file)` gives an ignore file's text, and `on_folder(path)` hears of each folder that is listed."""
+
+    def __init__(self, read_rules: Callable[[str], str], on_folder: Callable[[str], None]) -> None:
+        self._read_rules = read_rules
+        self._on_folder = on_folder
+
+    def walk(self, top: Path, workspace: Path, depth: int, *, ignored: bool, exclude: str) -> Iterator[Entry]:
+        """Depth first; folders before files, each in case-blind order. Links are not followed."""
+        rules = None if ignored else self._inherited_rules(top, workspace)
+        return self._descend(str(top), 0, depth, rules, exclude)
+
+    def is_ignored(self, path: Path, workspace: Path) -> bool:
+        """Whether git ignores `path`, or a folder between it and the workspace."""
+        for step in (path, *path.parents):
+            if step == workspace or not step.is_relative_to(workspace):
+                break
+            rules = self._inherited_rules(step, workspace)
+            if _ignores(rules, str(step), step.is_dir()):
+                return True
+        return False
+
+    def _inherited_rules(self, top: Path, workspace: Path) -> list[_Rule]:
+        root = git_root(top)
+        rules = self._rules_in(str(git_folders(root)[1] / "info" / "exclude"), str(root)) if root else []
+        for folder in reversed(top.parents):
+            if folder.is_relative_to(root or workspace):
+                rules += self._rules_in(str(folder / ".gitignore"), str(folder))
+        return rules
+
+    def _rules_in(self, file: str, base: str) -> list[_Rule]:
+        lines = [line for line in self._read_rules(file).split("\n") if line.strip() and line[0] != "#"]
+        return [rule for line in lines if (rule := _compile(line, base))]
+
+    def _descend(self, folder: str, level: int, depth: int, rules: list[_Rule] | None, exclude: str) -> Iterator[Entry]:
+        self._on_folder(folder)
+        try:
+            with os.scandir(folder) as listing:
+                children = sorted((not e.is_dir(follow_symlinks=False), e.name.casefold(), e.name) for e in listing)
+        except OSError:
+            return
+        if rules is not None and (True, ".gitignore", ".gitignore") in children:
+            rules = rules + self._rules_in(os.path.join(folder, ".gitignore"), folder)
+        for is_file, _, name in children:
+            path = os.path.join(folder, name)
+            if name == ".git" or (exclude and fnmatch(name, exclude)) or (rules and _ignores(rules, path, not is_file)):
+                continue
+            yield Entry(name, path, not is_file, level)
+            if not is_file and level + 1 < depth:
+                yield from self._descend(path, level + 1, depth, rules, exclude)
+
+
+def _compile(line: str, base: str) -> _Rule | None:
+    from pathspec.util import lookup_pattern
+
+    try:
+        pattern = lookup_pattern("gitignore")(line)
+    except (ValueError, re.error):
+        return None  # git skips a malformed line too
+    regex = getattr(pattern, "regex", None)
+    return _Rule(base, regex, bool(pattern.include)) if regex else None
+
+
+def _ignores(rules: list[_Rule], path: str, is_folder: bool) -> bool:
+    path = path.replace(os.sep, "/") + ("/" if is_folder else "")
+    for rule in reversed(rules):
+        if rule.pattern.search(path[len(rule.base.rstrip(os.sep)) + 1 :]):
+            return rule.ignores
+    return False

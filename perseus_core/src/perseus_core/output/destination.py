@@ -1,0 +1,121 @@
+"""Where an output may go, and writing it there without losing anything that a person wrote."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from perseus_core.diagnostics import Diagnostic
+from perseus_core.document import Document
+from perseus_core.errors import PerseusError
+from perseus_core.files.atomic import remove_abandoned_scratch, write_atomic
+from perseus_core.locations import path_hash
+
+if TYPE_CHECKING:
+    from perseus_core.engine import Engine
+
+BEGIN, END = "<!-- perseus:begin -->", "<!-- perseus:end -->"
+_MARKER = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*<!-- perseus:(begin|end) -->[ \t]*\r?(?:\n|\Z)"
+_REMEMBERED_VERSIONS = 8  # renders can race, so the last one to write may not be the last to record
+
+
+def checked_path(engine: Engine, output: Path, *, chosen_by_user: bool, document: Document | None = None) -> Path:
+    """The file that writing to `output` would change. Raises if that is not allowed."""
+    written = Path(os.path.abspath(output))
+    real = Path(os.path.realpath(written))
+    workspace = engine.workspace
+    # The user may name any path, but a link inside the workspace is the repository's choice.
+    passes_workspace = any(Path(os.path.realpath(parent)).is_relative_to(workspace) for parent in written.parents)
+    if not real.is_relative_to(workspace) and (passes_workspace or not chosen_by_user):
+        raise PerseusError(f"{output} leads outside the workspace, to {real}", "if you mean that, name it with -o")
+    if any(part.lower().rstrip(". ") == ".git" for part in real.parts) or os.path.islink(real):
+        raise PerseusError(f"{output} is inside .git, or is a loop of links", "choose another output")
+    if real.is_relative_to(engine.home.resolve()) and not chosen_by_user:
+        raise PerseusError(f"{output} is inside {engine.home}", "choose another output")
+    if document:
+        sources = {document.source, *(segment.file for segment in document.segments)}
+        if real in {source.resolve() for source in sources if source}:
+            raise PerseusError(f"{output} is the source, or a file that it includes", "choose another output")
+    if real.is_dir():
+        raise PerseusError(f"{output} is a folder", "name a file")
+    return real
+
+
+class OutputFile:
+    """A file of which Perseus owns all, or only the part between its marker lines."""
+
+    def __init__(self, engine: Engine, path: Path) -> None:
+        self.path = path
+        self._home = engine.home
+        try:
+            self._old = path.read_bytes() if path.is_file() else None
+        except OSError as error:
+            raise PerseusError(f"cannot read {path}: {error.strerror}") from None
+        self._wide = next((codec for mark, codec in _WIDE if (self._old or b"").startswith(mark)), "")
+        content = (self._old or b"").decode(self._wide, "replace").encode() if self._wide else self._old or b""
+        self._before, self._own, self._after = _split(content, path)
+
+    @property
+    def exists(self) -> bool:
+        return self._old is not None
+
+    @property
+    def own_text(self) -> str:
+        return self._own.decode("utf-8", "replace").removeprefix("\ufeff").replace("\r\n", "\n")
+
+    def fitted(self, text: str) -> str:
+        """`text` as it would stand in this file: data that holds a marker line cannot end the region."""
+        if "<!-- perseus:" in text:
+            text = re.sub(r"(?m)^([ \t]*<!-- perseus):(?=(?:begin|end) -->)", r"\1: ", text)
+        return text + "\n" if self._before and text and not text.endswith("\n") else text
+
+    def write(self, text: str) -> tuple[bool, list[Diagnostic]]:
+        """Whether the file changed, and a note if a backup was made."""
+        own = self.fitted(text).encode("utf-8", "replace")
+        if self._before.endswith(b"\r\n"):
+            own = own.replace(b"\n", b"\r\n")
+        history = self._home / "outputs" / path_hash(self.path)
+        known = history.read_text("ascii", "replace").split() if os.path.isfile(history) else []
+        changed = self._old is None or own != self._own
+        notes = [self._back_up()] if changed and self._own.strip() and _digest(self._own) not in known else []
+        if _digest(own) not in known:
+            with suppress(PerseusError):  # at worst, the next render makes a backup that it need not
+                write_atomic(history, "\n".join([*known[-_REMEMBERED_VERSIONS:], _digest(own)]), durable=False)
+        if changed:
+            remove_abandoned_scratch(self.path.parent)
+            content = self._before + own + self._after
+            write_atomic(self.path, content.decode().encode(self._wide) if self._wide and self._before else content)
+        return changed, notes
+
+    def _back_up(self) -> Diagnostic:
+        assert self._old is not None
+        backup = self._home / "backups" / path_hash(self.path) / f"{self.path.name}.{_digest(self._old)[:12]}.bak"
+        try:
+            write_atomic(backup, self._old, private=True)
+        except PerseusError as error:
+            raise PerseusError(f"{self.path} needs a backup first, but we {error.message}", error.hint) from None
+        hint = f"to keep text of your own there, put {BEGIN} and {END} lines around the generated part"
+        message = f"it held text that Perseus did not write; a backup is at {backup}"
+        return Diagnostic("note", message, hint, self.path, code="backup")
+
+
+_WIDE = ((b"\xff\xfe", "utf-16"), (b"\xfe\xff", "utf-16"))
+
+
+def _split(content: bytes, path: Path) -> tuple[bytes, bytes, bytes]:
+    markers = list(re.finditer(_MARKER, content)) if b"<!-- perseus:" in content else []
+    if not markers:
+        return b"", content, b""
+    if [marker[1] for marker in markers] != [b"begin", b"end"]:
+        line = content.count(b"\n", 0, markers[-1].start()) + 1
+        raise PerseusError(f"expected one {BEGIN} line, then one {END}", "nothing was changed", file=path, line=line)
+    return content[: markers[0].end()], content[markers[0].end() : markers[1].start()], content[markers[1].start() :]
+
+
+def _digest(content: bytes) -> str:
+    # Git may convert the line ends of a file that nobody edited.
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

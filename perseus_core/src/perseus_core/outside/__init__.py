@@ -1,0 +1,1 @@
+"""Child processes, git and the network."""

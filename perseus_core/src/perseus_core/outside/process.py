@@ -1,0 +1,112 @@
+"""Running a child process with bounded time and output, and leaving none of its descendants behind."""
+
+import atexit
+import re
+import subprocess
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from perseus_core import system
+from perseus_core.errors import DirectiveError
+from perseus_core.files.text import decode
+from perseus_core.outside.results import CommandResult
+from perseus_core.threads import Cancellation, Job
+
+_TERMINAL_CODES = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|[ -/]*+[0-~])?"
+_STDERR_BYTES = 64 * 1024
+_DRAIN_SECONDS = 1.0  # only a descendant that left the group can hold a pipe this long
+
+
+class _Reaper:
+    """A tiny shell that kills our process groups if we die without the chance to."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._groups: set[int] = set()
+        self._shell: subprocess.Popen[bytes] | None = None
+        atexit.register(self._finish)
+
+    def start(self) -> None:
+        with self._lock, suppress(OSError):
+            if self._shell is None and not system.WINDOWS:
+                null = subprocess.DEVNULL
+                self._shell = subprocess.Popen(
+                    system.REAPER, 0, stdin=subprocess.PIPE, stdout=null, stderr=null, start_new_session=True
+                )
+
+    def toggle(self, group: int) -> None:
+        with self._lock, suppress(OSError, ValueError):
+            self._groups ^= {group}
+            if self._shell and self._shell.stdin:
+                self._shell.stdin.write(" ".join(map(str, self._groups)).encode() + b"\n")
+
+    def _finish(self) -> None:
+        for group in list(self._groups):
+            system.kill_group(group)
+        if self._shell:
+            self._shell.communicate()
+
+
+_reaper = _Reaper()
+
+
+def run_process(
+    argv: Sequence[str],
+    folder: Path,
+    environ: Mapping[str, str],
+    *,
+    timeout: float,
+    max_bytes: int | None,
+    cancellation: Cancellation,
+) -> CommandResult:
+    """Run until the process itself exits, the time is up or stdout passes `max_bytes`; then kill its group."""
+    _reaper.start()
+    pipe = subprocess.PIPE
+    try:
+        child = subprocess.Popen(
+            argv, 0, None, subprocess.DEVNULL, pipe, pipe, cwd=folder, env=environ, **system.own_group_options()
+        )
+    except (OSError, ValueError) as error:
+        raise DirectiveError(f"cannot run {argv[0]}: {getattr(error, 'strerror', error)}") from None
+    _reaper.toggle(child.pid)
+    over = threading.Event()
+    stdout, stderr = bytearray(), bytearray()
+
+    def wait() -> None:
+        child.wait()
+        over.set()
+
+    try:
+        jobs = [
+            Job(lambda: _collect(child.stdout, stdout, max_bytes, over.set)),
+            Job(lambda: _collect(child.stderr, stderr, _STDERR_BYTES, None)),
+            Job(wait),
+        ]
+        with cancellation.calling(over.set):
+            in_time = over.wait(timeout) and not cancellation.cancelled
+    finally:
+        system.kill_group(child.pid)
+        _reaper.toggle(child.pid)
+    for job in jobs:
+        job.finishes_within(_DRAIN_SECONDS)
+    truncated = max_bytes is not None and len(stdout) > max_bytes
+    return CommandResult(child.wait(), _text(stdout), _text(stderr), truncated, timed_out=not in_time)
+
+
+def _collect(pipe: IO[bytes] | None, kept: bytearray, limit: int | None, on_full: Callable[[], None] | None) -> None:
+    assert pipe is not None
+    with pipe:
+        while chunk := pipe.read(65536):
+            if limit is None or len(kept) <= limit:
+                kept += chunk
+            if on_full and limit is not None and len(kept) > limit:
+                on_full()
+                return
+
+
+def _text(data: bytearray) -> str:
+    text = decode(bytes(data)).text
+    return re.sub(_TERMINAL_CODES, "", text) if "\x1b" in text else text

@@ -1,0 +1,67 @@
+"""The installed entry points, from an on-disk index while the installation is unchanged."""
+
+import json
+import os
+import sys
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from perseus_core.errors import PerseusError
+from perseus_core.files.atomic import write_atomic
+from perseus_core.files.text import stamp
+
+
+class EntryPoint(NamedTuple):
+    group: str
+    name: str
+    target: str
+    distribution: str
+    version: str
+
+
+def installation_state() -> dict[str, str]:
+    """For each folder on `sys.path` that holds distributions, a value that changes when they do."""
+    state = {}
+    for folder in sys.path:
+        with suppress(OSError):
+            # The current folder may be a stranger's repository.
+            names = [] if folder in ("", os.getcwd()) else os.listdir(folder)
+            if installed := sorted(name for name in names if name.endswith(("-info", ".egg-link"))):
+                state[folder] = f"{stamp(folder)}/{zlib.crc32(os.fsencode(' '.join(installed)))}"
+    return state
+
+
+def is_current(state: dict[str, str]) -> bool:
+    """Whether no folder of `state` has changed. Cheap enough to ask before every call."""
+    return all(value.startswith(f"{stamp(folder)}/") for folder, value in state.items())
+
+
+def entry_points(home: Path, state: dict[str, str], *, rescan: bool = False) -> list[EntryPoint]:
+    file = home / "cache" / f"entry-points-{zlib.crc32(os.fsencode(sys.prefix)):08x}.json"
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        index = json.loads(file.read_bytes())
+        if index["state"] == state and not rescan:
+            return [EntryPoint(*entry) for entry in index["entries"]]
+    entries = _scan(list(state))
+    with suppress(PerseusError):
+        write_atomic(file, json.dumps({"state": state, "entries": entries}), private=True, durable=False)
+    return entries
+
+
+def _scan(folders: list[str]) -> list[EntryPoint]:
+    import importlib
+
+    from importlib_metadata import distributions
+
+    importlib.invalidate_caches()
+    found: dict[tuple[str, ...], EntryPoint] = {}
+    for distribution in distributions(path=folders):
+        with suppress(OSError, ValueError, TypeError):  # another package's damaged metadata is not our concern
+            if ours := [entry for entry in distribution.entry_points if entry.group.startswith("perseus.")]:
+                metadata = distribution.metadata
+                for entry in ours:
+                    point = EntryPoint(entry.group, entry.name, entry.value, metadata["Name"], metadata["Version"])
+                    found.setdefault((point.group, point.name, point.distribution), point)
+    return sorted(found.values())

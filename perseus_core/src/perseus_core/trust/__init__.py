@@ -1,0 +1,1 @@
+"""What a workspace may do, and what may leave the process."""

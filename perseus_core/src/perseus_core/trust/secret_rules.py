@@ -1,0 +1,176 @@
+"""Finding secrets by their shape and by the key they stand under.
+
+Every expression starts at a literal or at the start of a word and never backtracks over more
+than a bounded stretch, which keeps the search linear.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from perseus_core.trust.secret_names import name_parts
+
+
+class Finding(NamedTuple):
+    start: int
+    end: int
+    rule: str
+    replacement: str = ""
+
+
+class _Shape(NamedTuple):
+    rule: str
+    markers: tuple[str, ...]
+    real: str
+    """A token as the vendor issues it."""
+    loose: str = ""
+    """Also masked in resolved data, where a near miss is more likely a secret than a sample."""
+
+
+_B64 = r"[A-Za-z0-9_-]"
+_SHAPES = (
+    _Shape("anthropic_api_key", ("sk-ant-",), rf"sk-ant-{_B64}{{80,}}+", rf"sk-ant-{_B64}{{16,}}+"),
+    _Shape(
+        "openai_api_key",
+        ("sk-",),
+        rf"sk-(?:(?:proj|svcacct|admin)-{_B64}{{40,}}+|[A-Za-z0-9]{{48,}}+)",
+        rf"sk-(?:(?:proj|svcacct|admin|or-v1)-{_B64}{{16,}}+|[A-Za-z0-9]{{20,}}+)",
+    ),
+    _Shape(
+        "github_token",
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+        r"gh[pousr]_[A-Za-z0-9]{36,}+|github_pat_\w{82,}+",
+        r"gh[pousr]_[A-Za-z0-9]{16,}+|github_pat_\w{22,}+",
+    ),
+    _Shape("gitlab_token", ("glpat-",), rf"glpat-{_B64}{{20,}}+"),
+    _Shape("aws_access_key_id", ("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}\b(?<!EXAMPLE)", r"A[KS]IA[A-Z0-9]{16}\b"),
+    _Shape("google_api_key", ("AIza",), rf"AIza{_B64}{{35,}}+"),
+    _Shape(
+        "slack_token",
+        ("xox", "xapp-"),
+        r"(?:xox[abeprs]|xapp-\d-\w{9,12})-\d{9,14}-[A-Za-z0-9-]{24,}+",
+        r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}+",
+    ),
+    _Shape("slack_webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/\w{24,}+"),
+    _Shape(
+        "stripe_key",
+        ("sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"),
+        r"[sr]k_(?:live|test)_[A-Za-z0-9]{24,}+|whsec_[A-Za-z0-9]{32,}+",
+        r"[sr]k_(?:live|test)_[A-Za-z0-9]{10,}+|whsec_[A-Za-z0-9]{16,}+",
+    ),
+    _Shape("npm_token", ("npm_",), r"npm_[A-Za-z0-9]{36,}+"),
+    _Shape("pypi_token", ("pypi-Ag",), rf"pypi-Ag{_B64}{{50,}}+"),
+    _Shape("huggingface_token", ("hf_",), r"hf_[A-Za-z0-9]{34,}+"),
+    _Shape("sendgrid_key", ("SG.",), rf"SG\.{_B64}{{22}}\.{_B64}{{43}}"),
+    _Shape("ledger_key", ("ledger_sk_",), rf"ledger_sk_{_B64}{{24,}}+"),
+    _Shape(
+        "jwt",
+        ("eyJ",),
+        rf"(?<![_-])eyJ{_B64}{{10,}}+\.eyJ{_B64}{{10,}}+\.{_B64}{{32,}}+",
+        rf"(?<![_-])eyJ{_B64}{{8,}}+(?:\.{_B64}{{8,}}+){{2}}",
+    ),
+)
+_KEY_HEADER = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+_KEY_FOOTER = r"-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+_URL_PASSWORD = r"://[^\s:/@]{0,128}+:(?!\d{1,5}/)([^\s/\"'`<>]{1,256})@(?=[\w\[])"
+_AUTHORIZATION = (
+    r"(?i)\b(?:bearer|authorization[\"']?: ?[\"']?(?:basic|token)) {1,4}"
+    r"((?=[a-z_-]{0,64}[^a-z_\s-]|(?-i:[a-z]{0,64}[A-Z]))[\w.~+/=-]{12,}+)"
+)
+_KEY = r"(?<![\w.-])([\w.-]{1,100}+)(\\?[\"']|\*\*|`)?([ \t]{0,40}+(?::=|=>|[:=])(?!=)[ \t]{0,40}+)"
+_QUOTED_VALUE = r'"""([\s\S]{0,8192}?)"""|"((?:[^"\\]|\\[\s\S]){0,8192}+)"|\'([^\']{0,8192}+)\'|\\"([^"\\]{0,8192}+)\\"'
+_NOT_A_SECRET = (
+    r"(?i)true|false|null|none|nil|yes|no|on|off|~|str|string|int|bool|bytes|required|optional|read|write|\*+|\.\.\.|…"
+    r"|\$\{\w+(?::?[?-])?\}|\$(?-i:[A-Z_][A-Z0-9_]*)|\$?\{\{.*|<[\w -]+>|%\w+%|\[REDACTED.*"
+)
+_CODE = (
+    r"[\[{(]$|[\[{]\s*[\"'\]}]|[A-Za-z_][\w.]*+[(\[](?:$|[\"')]|.*[)\]][,;]?$)"
+    r"|(?:self|this|os|process|settings|config)\.\w"
+)
+_ORDINARY_KEYS = frozenset({"primary", "foreign", "sort", "cache", "partition", "public", "hot", "short", "restore"})
+_ABOUT_A_SECRET = frozenset(
+    {"file", "path", "url", "uri", "name", "type", "env", "limit", "count", "length", "ttl", "budget", "endpoint"}
+)
+
+
+def by_shape(text: str, *, authored: bool) -> Iterator[Finding]:
+    for rule, markers, real, loose in _SHAPES:
+        for marker in markers:
+            if marker in text:
+                # At the start of a word only: `task-…` holds no `sk-` token.
+                pattern = rf"(?<![A-Za-z0-9])(?:{real if authored else loose or real})"
+                yield from (Finding(*match.span(), rule) for match in _near(marker, pattern, text))
+    if "PRIVATE KEY" in text:
+        yield from _private_keys(text, authored)
+
+
+def by_position(text: str, lowered: str) -> Iterator[Finding]:
+    """Passwords in URLs, and the credentials of an Authorization header."""
+    if "://" in text and "@" in text:
+        for match in re.finditer(_URL_PASSWORD, text):
+            if not re.fullmatch(_NOT_A_SECRET, match[1]):
+                yield Finding(*match.span(1), "url_password")
+    if "bearer" in lowered or "authorization" in lowered:
+        yield from (Finding(*match.span(1), "authorization") for match in re.finditer(_AUTHORIZATION, text))
+
+
+def by_key_name(text: str, is_secret: Callable[[str], bool]) -> Iterator[Finding]:
+    """The values in `KEY=value`, `key: value` and `"key": "value"`."""
+    keys = re.compile(_KEY)
+    position = 0
+    while key := keys.search(text, position):
+        position = key.end()
+        if is_secret(key[1]):
+            start, end = _value_span(text, key)
+            if holds_secret(key[1], text[start:end]):
+                yield Finding(start, end, "secret_value")
+            position = max(position, end if end - start > 200 else start)
+
+
+def holds_secret(name: str, value: str) -> bool:
+    """Given a secret's name: false for a flag, a count, a reference or a placeholder."""
+    if not value.strip() or (len(value) < 200 and re.fullmatch(_NOT_A_SECRET, value)):
+        return False
+    parts = name_parts(name) or [""]
+    if parts[-1] in _ABOUT_A_SECRET or (parts[-1] in ("key", "keys") and parts[-2:][0] in _ORDINARY_KEYS):
+        return False
+    return not (value.isdigit() and len(value) < 8) or "pass" in parts[-1]
+
+
+def _near(marker: str, pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """The matches that start where `marker` does, which is much faster to look for."""
+    compiled = re.compile(pattern)
+    position = text.find(marker)
+    while position >= 0:
+        if match := compiled.match(text, position):
+            yield match
+        position = text.find(marker, match.end() if match else position + 1)
+
+
+def _value_span(text: str, key: re.Match[str]) -> tuple[int, int]:
+    start = key.end()
+    if quoted := re.compile(_QUOTED_VALUE).match(text, start):
+        return quoted.span(quoted.lastindex or 0)
+    before = text[max(0, key.start() - 80) : key.start()].rpartition("\n")[2]
+    starts_line = before.strip(" \t-*>") in ("", "export", "set", "ENV")
+    if starts_line and (block := re.compile(r"[|>][+-]?\n( +)(.*+(?:\n\1.*+)*+)").match(text, start)):
+        return block.span(2)
+    if starts_line and not (key[2] or "").endswith('"'):
+        pattern = r"(?:[^\s]|[ \t](?![ \t]*+(?:#|$)))*+"
+    else:
+        pattern = r"[^\s&\"'`]*+" if before.endswith(("?", "&")) else r"[^\s,}]*+" if key[2] else r"[^\s\"'`]*+"
+    value = re.compile(pattern, re.MULTILINE).match(text, start)
+    assert value is not None
+    is_code = key[3] != "=" and re.match(_CODE, value[0][:200])
+    return (start, start) if is_code else value.span()
+
+
+def _private_keys(text: str, authored: bool) -> Iterator[Finding]:
+    # Without a footer, as after a cut, the key ends where its lines of base64 do.
+    body = (
+        r"(?:\s|\\n|[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=\s*+(?:-----|\\n))"
+        r"|(?:Proc-Type|DEK-Info|Version|Comment): .*+)*+"
+    )
+    for match in re.finditer(f"{_KEY_HEADER}({body})({_KEY_FOOTER})?", text):
+        if len(match[1].strip()) >= (60 if authored else 1):
+            yield Finding(match.start(), match.start() + len(match[0].rstrip()), "private_key")
