@@ -1,0 +1,86 @@
+"""The kinds of fact that the table holds. A path is relative to the workspace unless it starts with `~` or `{app}`."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+
+class Limit(NamedTuple):
+    size: int
+    unit: Literal["bytes", "characters"]
+
+    def measure(self, text: str) -> int:
+        if self.unit == "bytes":
+            return len(text.encode("utf-8", "replace"))
+        # Hosts written in JavaScript count an emoji as two.
+        return len(text.encode("utf-16-le", "replace")) // 2
+
+    def __str__(self) -> str:
+        return f"{self.size:,} {self.unit}"
+
+
+class Hook(NamedTuple):
+    """How a host runs a command when a session starts, and what it takes from the answer."""
+
+    config: str
+    layout: Literal["grouped", "flat", "hermes"]
+    """`grouped`: {"hooks": {EVENT: [{"hooks": [entry]}]}}. `flat`: {"version": 1, "hooks": {EVENT: [entry]}}.
+    `hermes`: YAML, hooks: {EVENT: [entry]}, run without a shell."""
+    event: str
+    reply_key: str
+    cap: Limit | None = None
+    command_key: str = "command"
+    typed: bool = True
+    """An entry has "type": "command"."""
+    timeout_key: str = "timeout"
+    timeout_units_per_second: int = 1
+    also_runs: str = ""
+    """The host whose hooks this one runs too."""
+
+    def entry(self, command: str, timeout_s: int) -> dict[str, Any]:
+        kind = {"type": "command"} if self.typed else {}
+        return {**kind, self.command_key: command, self.timeout_key: timeout_s * self.timeout_units_per_second}
+
+    def reply(self, text: str) -> dict[str, Any]:
+        if self.layout == "grouped":
+            return {"hookSpecificOutput": {"hookEventName": self.event, self.reply_key: text}}
+        return {self.reply_key: text}
+
+
+class Mcp(NamedTuple):
+    """Where a host lists its MCP servers: `{key: {"perseus": entry}}`, in the syntax of the file's suffix."""
+
+    config: str
+    key: str = "mcpServers"
+    extra: Mapping[str, Any] = {}
+    """Keys that an entry needs besides the command."""
+    command_is_list: bool = False
+    starts_in_project: bool = True
+    """Otherwise the server has to be told its workspace."""
+
+
+class Host(NamedTuple):
+    name: str
+    title: str
+    output: str = ""
+    """The file that Perseus writes for it."""
+    first_of: tuple[tuple[str, ...], ...] = ()
+    """Groups of files. The first group that has a file is loaded, and hides the others."""
+    always: tuple[str, ...] = ()
+    """Files that are loaded in any case."""
+    limit: Limit | None = None
+    """Of one file, or of the `chained` files together."""
+    overflow: str = ""
+    """What it does past the limit."""
+    chained: bool = False
+    """It joins the files of every folder from the git root down."""
+    imports: Literal["", "paths", "words"] = ""
+    """What it takes for an import: an `@path` that exists, or any `@word`."""
+    scans: bool = False
+    """It drops a file that looks like a prompt injection."""
+    hook: Hook | None = None
+    mcp: Mcp | None = None
+    signs: tuple[str, ...] = ()
+    """Files and folders that only this host's users have."""
+    home: tuple[str, str] | None = None
+    """A folder of the user's, and the variable that moves it."""
+    aliases: tuple[str, ...] = ()

@@ -1,0 +1,65 @@
+"""Which hosts a project or its user has, and which files each would load."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from perseus_core import expand_home, git_root
+from perseus_plugin_hosts.facts import Host
+from perseus_plugin_hosts.table import HOSTS
+
+if TYPE_CHECKING:
+    from perseus_core import Engine
+
+
+def config_path(host: Host, written: str, engine: Engine) -> Path:
+    """Where a path of the table, such as `host.mcp.config`, lies on this machine."""
+    if written.startswith("{app}/"):
+        return _application_folder(engine) / written.removeprefix("{app}/")
+    if host.home and (moved := engine.environ.get(host.home[1])) and f"{written}/".startswith(f"{host.home[0]}/"):
+        written = moved + written.removeprefix(host.home[0])
+    return engine.workspace / expand_home(written, engine.environ)
+
+
+def sign_of_use(host: Host, engine: Engine) -> str | None:
+    """The file or folder, in the project or the user's home, that shows the host to be in use."""
+    return next((sign for sign in host.signs if os.path.exists(config_path(host, sign, engine))), None)
+
+
+def hosts_in_use(engine: Engine) -> list[Host]:
+    return [host for host in HOSTS.values() if sign_of_use(host, engine)]
+
+
+def loaded_files(host: Host, folder: Path, planned: Collection[Path] = ()) -> list[Path]:
+    """The context files of `folder` that the host loads, once the `planned` ones exist too."""
+    groups = (_present(group, folder, planned) for group in host.first_of)
+    return [*next(filter(None, groups), []), *_present(host.always, folder, planned)]
+
+
+def hidden_files(host: Host, folder: Path, planned: Collection[Path] = ()) -> list[Path]:
+    """The context files of `folder` that the host would load if it were not for another."""
+    groups = list(filter(None, (_present(group, folder, planned) for group in host.first_of)))
+    return [file for group in groups[1:] for file in group]
+
+
+def chain_above(host: Host, folder: Path) -> list[Path]:
+    """The files of parent folders that count against the host's limit."""
+    root = git_root(folder) if host.chained else None
+    parents = [parent for parent in reversed(folder.parents) if root and parent.is_relative_to(root)]
+    return [file for parent in parents for file in loaded_files(host, parent)]
+
+
+def _present(patterns: tuple[str, ...], folder: Path, planned: Collection[Path]) -> list[Path]:
+    files = (file for one in patterns for file in (sorted(folder.glob(one)) if "*" in one else [folder / one]))
+    return [file for file in files if file in planned or os.path.isfile(file)]
+
+
+def _application_folder(engine: Engine) -> Path:
+    if sys.platform == "darwin":
+        return engine.user_home / "Library" / "Application Support"
+    variable, default = ("APPDATA", "AppData/Roaming") if os.name == "nt" else ("XDG_CONFIG_HOME", ".config")
+    return Path(engine.environ.get(variable) or engine.user_home / default)
