@@ -1,0 +1,78 @@
+"""A Vault as a child process."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, cast
+
+from perseus_vault_client.errors import ConnectionLostError, VaultUnavailableError
+from perseus_vault_client.session import LARGEST_MESSAGE, Message, response_to
+
+_EXIT_WAIT_S = 2
+_STDERR_SHOWN = 300
+
+
+class StdioChannel:
+    def __init__(self, command: Sequence[str], env: Mapping[str, str] | None, cwd: Path | None) -> None:
+        self._name = command[0]
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._stderr,
+                env=env,
+                cwd=cwd,
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            self._stderr.close()
+            raise VaultUnavailableError(f"cannot start {self._name}: {getattr(error, 'strerror', error)}") from error
+        self._input = cast(IO[bytes], self._process.stdin)
+        self._output = cast(IO[bytes], self._process.stdout)
+
+    def exchange(self, message: Message) -> Message:
+        try:
+            self._input.write(json.dumps(message).encode() + b"\n")
+            self._input.flush()
+        except OSError:
+            raise ConnectionLostError(self._last_words(), delivered=False) from None
+        if "id" not in message:
+            return {}
+        while line := self._output.readline(LARGEST_MESSAGE):
+            if (response := response_to(message, line)) is not None:
+                return response
+        raise ConnectionLostError(self._last_words())
+
+    def close(self, *, politely: bool) -> None:
+        if politely:
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self._input.close()
+                self._process.wait(_EXIT_WAIT_S)
+        if self._process.returncode is None:
+            self._kill()
+        for stream in (self._input, self._output, self._stderr):
+            with suppress(OSError):
+                # The raw file, since a thread that is still reading holds the buffer's lock.
+                getattr(stream, "raw", stream).close()
+
+    def _kill(self) -> None:
+        with suppress(OSError):
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                # The whole group: the command may be a wrapper around the real server.
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+
+    def _last_words(self) -> str:
+        self._stderr.seek(max(self._stderr.seek(0, os.SEEK_END) - _STDERR_SHOWN, 0))
+        lines = self._stderr.read().decode(errors="replace").strip().splitlines()
+        return f"{self._name} ended" + (f": {lines[-1]}" if lines else " without an answer")
