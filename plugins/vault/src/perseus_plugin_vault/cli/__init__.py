@@ -1,0 +1,28 @@
+"""`perseus vault`."""
+
+import click
+
+from perseus_core import hookimpl, listed_under
+from perseus_plugin_vault.cli import memories, moving, upkeep
+
+
+@listed_under("Memory")
+@click.group(
+    commands=[
+        memories.remember,
+        memories.recall,
+        memories.forget,
+        upkeep.review,
+        upkeep.stats,
+        upkeep.decay,
+        moving.export,
+        moving.import_,
+    ]
+)
+def vault() -> None:
+    """Remember, recall and look after memories that outlive a conversation."""
+
+
+@hookimpl
+def perseus_commands() -> list[click.Command]:
+    return [vault]

@@ -1,0 +1,177 @@
+"""Recalling: from a request to ranked entities and an honest account of how complete they are."""
+
+import time
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from perseus_core import PerseusError
+from perseus_plugin_vault.entity import GLOBAL, RECALLED_STATUSES, Entity
+from perseus_plugin_vault.errors import Refused
+from perseus_plugin_vault.lifecycle import reinforce
+from perseus_plugin_vault.search import meaning
+from perseus_plugin_vault.search.candidates import candidates
+from perseus_plugin_vault.search.english import STOP_WORDS
+from perseus_plugin_vault.search.query import analyse, rarity
+from perseus_plugin_vault.search.scoring import scores
+from perseus_plugin_vault.search.words import words
+from perseus_plugin_vault.store import Filter, Store
+from perseus_plugin_vault.timeline import When, holding, versions
+from perseus_plugin_vault.vault import Vault
+
+Status = Literal["fresh", "partial", "timeout", "unavailable", "empty", "stale"]
+
+_ONLY_WHEN_ASKED = ("conversation", "transcript")
+_PERSONAL = ("preference", "personal")
+_POOL = 64
+_MEANING_WEIGHT = 8
+_LINKED_SHARE = 0.5
+_MOST_TRIGGER_WORDS = 200
+
+
+class Request(NamedTuple):
+    query: str = ""
+    limit: int = 10
+    offset: int = 0
+    mode: str | None = None  # fts5, dense or hybrid; by default hybrid where there is a model
+    category: str | None = None
+    type: str | None = None
+    topic_path: str = ""
+    min_decay: float = 0
+    workspace: str | None = None
+    scope_weight: float | None = None
+    include_archived: bool = False
+    personal: bool = False
+    trust_weight: float = 0.15
+    when: When = When()
+    reinforce: bool | None = None  # by default, unless a model was asked for by name
+    deadline_ms: int | None = None
+
+    def filter(self) -> Filter:
+        hidden = _ONLY_WHEN_ASKED if self.personal else _ONLY_WHEN_ASKED + _PERSONAL
+        with_global = [GLOBAL] if self.scope_weight and self.workspace else []
+        return Filter(
+            categories=[self.category] if self.category else None,
+            hidden_categories=None if self.category else hidden,
+            workspaces=None if self.workspace is None else [self.workspace, *with_global],
+            type=self.type or None,
+            statuses=RECALLED_STATUSES,
+            archived=None if self.include_archived else False,
+            topic_prefix=self.topic_path,
+            min_decay=self.min_decay or None,
+            with_history=self.when.is_set,
+        )
+
+
+class Outcome(NamedTuple):
+    status: Status = "fresh"
+    reason: str = ""
+
+
+class Recalled(NamedTuple):
+    entities: list[Entity]
+    outcome: Outcome
+
+
+def recall(vault: Vault, request: Request) -> Recalled:
+    wanted = request.offset + request.limit
+    if not request.query.strip():
+        found, outcome = _listed(vault.store, request, wanted), Outcome()
+    else:
+        found, outcome = _ranked(vault, request, wanted)
+    found = found[request.offset : wanted]
+    by_default = bool(request.query.strip()) and request.mode in (None, "fts5") and not request.when.is_set
+    if by_default if request.reinforce is None else request.reinforce:
+        reinforce(vault, [entity.id for entity in found])
+    if not found and outcome.status == "fresh":
+        outcome = Outcome("empty", _why_empty(vault.store, request))
+    return Recalled(found, outcome)
+
+
+def recall_when(vault: Vault, context: str, request: Request) -> list[Entity]:
+    """Entities with a trigger that holds a word of the context, strongest first."""
+    cues = {word: None for word in words(context) if (len(word) >= 3 or not word.isascii()) and word not in STOP_WORDS}
+    where = request.filter()._replace(trigger_words=list(cues)[:_MOST_TRIGGER_WORDS])
+    return vault.store.select(where, "strongest", request.limit) if cues else []
+
+
+def confidence(entity: Entity, rank: int, count: int) -> float:
+    return 0.5 * (count - rank) / count + 0.3 * entity.trust + 0.2 * entity.decay_score
+
+
+def _listed(store: Store, request: Request, wanted: int) -> list[Entity]:
+    if not request.when.is_set:
+        return store.select(request.filter(), "newest", wanted)
+    return _at_the_time(store, request, store.select(request.filter(), "newest"))
+
+
+def _ranked(vault: Vault, request: Request, wanted: int) -> Recalled:
+    started = time.monotonic()
+    store, where, pool = vault.store, request.filter(), max(_POOL, wanted)
+    if request.mode == "dense" and not vault.embedder:
+        raise Refused("dense recall needs a model", hint="install the [semantic] extra, then `perseus semantic fetch`")
+    query = analyse(store, "" if request.mode == "dense" else request.query)
+    by_words = store.select(where._replace(serials=candidates(store, query, where, pool)))
+    entities = {entity.serial: entity for entity in by_words}
+    score = dict(zip(entities, scores(query, by_words), strict=True))
+
+    outcome = Outcome()
+    if request.deadline_ms is not None and (time.monotonic() - started) * 1000 > request.deadline_ms:
+        outcome = Outcome("timeout", "the deadline passed, so only keywords were searched")
+    elif request.mode == "hybrid" or (vault.embedder and request.mode != "fts5"):
+        cosines, outcome = _by_meaning(vault, request, pool, list(entities))
+        new = store.select(where._replace(serials=[serial for serial in cosines if serial not in entities]))
+        entities |= {entity.serial: entity for entity in new}
+        # In units of one rare word, so that the balance holds in a store of any size.
+        unit = _MEANING_WEIGHT * rarity(1, query.total)
+        score = {serial: score.get(serial, 0) + unit * max(cosines.get(serial, 0), 0) for serial in entities}
+        if request.mode != "dense":
+            _add_linked(store, where, entities, score)
+
+    def standing(entity: Entity) -> tuple[float, int]:
+        is_outside = request.workspace and entity.workspace == GLOBAL
+        scope = (request.scope_weight or 0) if is_outside else 1
+        return round(score[entity.serial] * scope * (1 + request.trust_weight * entity.trust), 9), entity.recorded_at
+
+    ranked = sorted(entities.values(), key=standing, reverse=True)
+    return Recalled(_at_the_time(store, request, ranked) if request.when.is_set else ranked, outcome)
+
+
+def _by_meaning(vault: Vault, request: Request, pool: int, also: Sequence[int]) -> tuple[dict[int, float], Outcome]:
+    if vault.embedder is None:
+        return {}, Outcome("partial", "no model is installed, so only keywords were searched")
+    try:
+        cosines, complete = meaning.similar(vault.store, vault.embedder, request.query, request.filter(), pool, also)
+    except PerseusError as error:
+        if request.mode == "dense":
+            raise
+        return {}, Outcome("partial", f"only keywords were searched: {error}")
+    behind = Outcome("stale", "some memories have no vectors yet; `perseus semantic fetch` adds them")
+    return cosines, Outcome() if complete else behind
+
+
+def _add_linked(store: Store, where: Filter, entities: dict[int, Entity], score: dict[int, float]) -> None:
+    """What a hit links to comes in below it."""
+    offers: dict[str, float] = {}
+    for serial, entity in entities.items():
+        for link in entity.links:
+            offers[link.target_id] = max(offers.get(link.target_id, 0), _LINKED_SHARE * score[serial])
+    for neighbour in store.select(where._replace(ids=list(offers))):
+        entities[neighbour.serial] = neighbour
+        score[neighbour.serial] = max(score.get(neighbour.serial, 0), offers[neighbour.id])
+
+
+def _at_the_time(store: Store, request: Request, found: Sequence[Entity]) -> list[Entity]:
+    """Of these versions, the ones that held at the time asked for. A forgotten entity's past is forgotten too."""
+    held: dict[int, Entity] = {}
+    for entity_id in {entity.id for entity in found}:
+        history = versions(store, entity_id)
+        if history and (request.include_archived or not history[-1].archived):
+            held |= {version.serial: version for version in holding(history, request.when)}
+    return [held[entity.serial] for entity in found if entity.serial in held]
+
+
+def _why_empty(store: Store, request: Request) -> str:
+    pending = request.filter()._replace(statuses=["proposed"], with_history=False)
+    if candidates(store, analyse(store, request.query), pending, 1):
+        return "pending_review"
+    return "no_match"
