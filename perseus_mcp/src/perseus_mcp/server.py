@@ -1,0 +1,139 @@
+"""The MCP methods, answered from whatever plugins the engine has at that moment."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+
+from perseus_core import Engine, LimitError, Options, PerseusError, __version__, report
+from perseus_mcp import calls, settings
+from perseus_mcp.catalog import Catalog, tool_name
+from perseus_mcp.context_tool import GET_CONTEXT
+from perseus_mcp.live import LiveEngine
+
+PUBLIC_ONLY_KEY = "perseus/public_only"
+CONTEXT_URI = "perseus://context"
+CONTEXT_PROMPT = "context"
+_CONTEXT_TOOL = tool_name(GET_CONTEXT.name)
+_MARKDOWN = "text/markdown"
+_INSTRUCTIONS = f"Live facts about this project. Start with {_CONTEXT_TOOL}."
+_RESOURCE = types.Resource(uri=CONTEXT_URI, name="context", description=GET_CONTEXT.summary, mime_type=_MARKDOWN)
+_PROMPT = types.Prompt(
+    name=CONTEXT_PROMPT,
+    description=GET_CONTEXT.summary,
+    arguments=[types.PromptArgument(name="tier", description="1, 2 or 3", required=False)],
+)
+
+Request = ServerRequestContext[Any]
+
+
+class PerseusServer:
+    """`server` is what a transport serves."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.live = LiveEngine(engine)
+        self._catalog: Catalog | None = None
+        self.server: Server[Any] = Server(
+            "perseus",
+            version=__version__,
+            instructions=_INSTRUCTIONS,
+            # No schema of ours maps an argument to a header. Without this, each HTTP call would list all tools first.
+            get_tool_input_schema=lambda name: None,
+            on_list_tools=self._list_tools,
+            on_call_tool=self._call_tool,
+            on_list_resources=self._list_resources,
+            on_list_resource_templates=self._list_templates,
+            on_read_resource=self._read_resource,
+            on_list_prompts=self._list_prompts,
+            on_get_prompt=self._get_prompt,
+        )
+
+    async def card(self, *, needs_token: bool) -> dict[str, Any]:
+        """What the server offers, for whoever asks."""
+        tools = await self._tools()
+        has_context = any(tool["name"] == _CONTEXT_TOOL for tool in tools)
+        resource, prompt = (one.model_dump(by_alias=True, exclude_none=True) for one in (_RESOURCE, _PROMPT))
+        return {
+            "serverInfo": {"name": self.server.name, "version": __version__},
+            "authentication": {"required": needs_token, "schemes": ["bearer"] * needs_token},
+            "tools": tools,
+            "resources": [resource] * has_context,
+            "prompts": [prompt] * has_context,
+        }
+
+    async def _tools(self) -> list[dict[str, Any]]:
+        try:
+            engine = self.live.current()
+            return await self.live.run(lambda options: self._enumerate(engine).listed())
+        except PerseusError as error:
+            raise MCPError(types.INTERNAL_ERROR, self.live.last.redact(str(error))) from None
+
+    def _enumerate(self, engine: Engine) -> Catalog:
+        is_new = self._catalog is None or self._catalog.engine is not engine
+        catalog = self._catalog = Catalog(engine)
+        if is_new:
+            report([*engine.config.diagnostics, *engine.plugins.failures])
+        return catalog
+
+    async def _answer(self, request: Request, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
+        def work(options: Options) -> types.CallToolResult:
+            catalog = self._catalog
+            if catalog is None or catalog.engine is not engine or name not in catalog:
+                catalog = self._enumerate(engine)
+            return calls.call(engine, catalog.find(name), arguments, options)
+
+        started, timeout = time.monotonic(), float("inf")
+        try:
+            engine = self.live.current()
+            timeout = engine.config[settings.TOOL_TIMEOUT]
+            result = await self.live.run(work, timeout, public_only=bool((request.meta or {}).get(PUBLIC_ONLY_KEY)))
+        except PerseusError as error:
+            result = calls.failure(self.live.last.redact(str(error)))
+        if result.is_error and time.monotonic() - started >= timeout:
+            return calls.failure(str(LimitError(f"{name} timed out after {timeout:g} s", settings.TOOL_TIMEOUT.key)))
+        return result
+
+    async def _context(self, request: Request, arguments: Mapping[str, Any]) -> types.TextContent:
+        """Through the tool, so that the policy which hides it hides the resource and the prompt too."""
+        result = await self._answer(request, _CONTEXT_TOOL, arguments)
+        content = result.content[0]
+        assert isinstance(content, types.TextContent)
+        if result.is_error:
+            raise MCPError(types.INVALID_PARAMS, content.text)
+        return content
+
+    async def _offers_context(self) -> bool:
+        return any(tool["name"] == _CONTEXT_TOOL for tool in await self._tools())
+
+    async def _list_tools(self, request: Request, params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in await self._tools()])
+
+    async def _call_tool(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
+        return await self._answer(request, params.name, params.arguments or {})
+
+    async def _list_resources(self, request: Request, params: Any) -> types.ListResourcesResult:
+        return types.ListResourcesResult(resources=[_RESOURCE] * await self._offers_context())
+
+    async def _list_templates(self, request: Request, params: Any) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[])
+
+    async def _read_resource(
+        self, request: Request, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        if params.uri != CONTEXT_URI:
+            raise MCPError(types.INVALID_PARAMS, f"the only resource is {CONTEXT_URI}")
+        text = (await self._context(request, {})).text
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=CONTEXT_URI, mime_type=_MARKDOWN, text=text)]
+        )
+
+    async def _list_prompts(self, request: Request, params: Any) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[_PROMPT] * await self._offers_context())
+
+    async def _get_prompt(self, request: Request, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name != CONTEXT_PROMPT:
+            raise MCPError(types.INVALID_PARAMS, f"the only prompt is {CONTEXT_PROMPT}")
+        content = await self._context(request, params.arguments or {})
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
