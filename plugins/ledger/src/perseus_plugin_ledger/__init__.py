@@ -1,0 +1,1 @@
+"""The Ledger: a hash-chained record of renders and actions."""

@@ -1,0 +1,84 @@
+"""Copying a Ledger between stores. Events keep their hashes, so no HMAC key is needed."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple, TypeVar, get_args
+
+from .errors import LedgerError
+from .keys import Key
+from .store import Kind, LedgerStore, Record
+
+_BATCH = 1000
+_Item = TypeVar("_Item")
+
+
+class Copied(NamedTuple):
+    events: int
+    records: int
+
+
+def copy_ledger(
+    source: LedgerStore, target: LedgerStore, progress: Callable[[int], object] = lambda events: None
+) -> Copied:
+    """Add to `target` what it lacks. Safe to repeat and to interrupt; `progress` gets each batch's size.
+
+    Two chains of one organisation that have parted cannot be joined without rehashing one. The rest is copied,
+    and then LedgerError names them.
+    """
+    # Read before the events, so that no tip or checkpoint arrives ahead of its chain.
+    records = {kind: list(source.records(kind)) for kind in get_args(Kind)}
+    copied = {org_id: _copy_chain(source, target, org_id, progress) for org_id in source.organisations()}
+    parted = [org_id for org_id, count in copied.items() if count is None]
+    changed = sum(
+        _copy_record(target, record) for kind in records for record in records[kind] if record.org_id not in parted
+    )
+    if parted:
+        raise LedgerError(
+            f"{source.location} and {target.location} hold different chains for {', '.join(parted)}; these were left",
+            hint="keep the first as an archive, and give each machine its own `ledger.org` before it records",
+        )
+    return Copied(sum(count or 0 for count in copied.values()), changed)
+
+
+def _copy_chain(source: LedgerStore, target: LedgerStore, org_id: str, progress: Callable[[int], object]) -> int | None:
+    """How many events were added; None when neither chain is the start of the other."""
+    events = source.events({"org_id": org_id})
+    head_hash = None
+    # The target comes first: zip then takes nothing from `events` once the target has ended.
+    for present, event in zip(target.events({"org_id": org_id}), events, strict=False):
+        if present[:-1] != event[:-1]:
+            return None
+        head_hash = present.row_hash
+    added = 0
+    for batch in _batches(events):
+        with target.writing(org_id) as chain:
+            last = chain.last()
+            if (last and last.row_hash) != head_hash:
+                return None
+            chain.append(batch)
+        head_hash = batch[-1].row_hash
+        added += len(batch)
+        progress(len(batch))
+    return added
+
+
+def _copy_record(target: LedgerStore, record: Record) -> bool:
+    with target.writing(record.org_id) as chain:
+        present = chain.get(record.kind, record.name)
+        if present is not None and not _supersedes(record, record._replace(value=present)):
+            return False
+        chain.put(record.kind, record.name, record.value)
+        return True
+
+
+def _supersedes(record: Record, present: Record) -> bool:
+    if record.kind == "tip":
+        return bool(json.loads(record.value)["event_count"] > json.loads(present.value)["event_count"])
+    return record.kind == "key" and Key.of(record).revoked and not Key.of(present).revoked
+
+
+def _batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
