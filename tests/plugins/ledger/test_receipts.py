@@ -92,6 +92,19 @@ def test_an_input_that_changes_after_it_is_read_is_not_vouched_for(project):
     assert {"kind": "file", "name": "notes.txt", "state": "changed since it was read"} in inputs
 
 
+def test_a_folder_is_listed_once_and_an_open_database_is_left_alone(project):
+    project.write_source("@tree .\n@if file.exists data.db\nyes\n@endif\n")
+    with closing(sqlite3.connect(project.root / "data.db")) as db:
+        db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (x)")
+        render(project)
+    traced = origin(project)
+    assert [entry for entry in traced["event"]["receipt"]["inputs"] if entry["name"] in (".", "data.db")] == [
+        {"kind": "file", "name": "data.db", "state": "a database"},
+        {"kind": "folder", "name": "."},
+    ]
+    assert traced["changed_since"] == []
+
+
 def test_an_answer_from_a_broken_chain_is_flagged(project):
     render(project)
     assert [check.level for check in perseus_doctor_checks(project.engine())] == ["ok"]

@@ -68,7 +68,10 @@ def record(
     as_json: bool,
     **fields: Any,
 ) -> None:
-    """Record an event given by options, or the JSON events in FILE (- for stdin), all or none."""
+    """Add events to the chain.
+
+    One is given by options; or FILE (- for stdin) holds them as JSON, and all or none are recorded.
+    """
     from .opening import open_chain
     from .usage import masked
 
@@ -104,7 +107,7 @@ def show(
     workspace: Path | None,
     as_json: bool,
 ) -> None:
-    """List the newest events, show one in full, or trace a file to its render.
+    """Show events, or the render that made a file.
 
     With --file, exits 1 if no render gave the file's present text, and 2 if the chain is broken.
     """
@@ -158,7 +161,10 @@ def verify(kept: tuple[Path, ...], org: str | None, workspace: Path | None, as_j
 @click.option("--org", help="Only this organisation's chain.")
 @workspace_option
 def checkpoint(output: IO[str], org: str | None, workspace: Path | None) -> None:
-    """Verify each chain and print where it ends, to keep where the Ledger's writers cannot reach."""
+    """Print where each chain ends, once it verifies.
+
+    Keep the output where the Ledger's writers cannot reach, for `verify --checkpoint`.
+    """
     with _stored_ledger(open_engine(workspace), must_exist=True) as opened:
         organisations = [org] if org else opened.store.organisations()
         if not organisations:
@@ -172,7 +178,7 @@ def checkpoint(output: IO[str], org: str | None, workspace: Path | None) -> None
 @click.option("--org", help="Only this organisation's chain.")
 @workspace_option
 def export(output: IO[str], org: str | None, workspace: Path | None) -> None:
-    """Print every event as a line of JSON, with all that is needed to recompute its hash."""
+    """Print every event as a line of JSON, hashes included."""
     with _stored_ledger(open_engine(workspace), must_exist=True) as opened:
         output.writelines(
             json.dumps(event._asdict(), default=repr) + "\n"
@@ -185,7 +191,7 @@ def export(output: IO[str], org: str | None, workspace: Path | None) -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8420, show_default=True, help="0 picks a free one.")
 @workspace_option
 def serve(host: str, port: int, workspace: Path | None) -> None:
-    """Take events over HTTP from holders of a key, and answer their audits."""
+    """Take events and answer audits over HTTP."""
     from . import server
     from .keys import list_keys
 

@@ -77,5 +77,6 @@ def _changed_since(engine: Engine, receipt: dict[str, Any]) -> list[str]:
     return [
         entry["name"]
         for entry in files
+        if "sha256" in entry or entry.get("state") == "missing"
         if not file_state(root / expand_home(entry["name"], engine.environ)).items() <= entry.items()
     ]

@@ -31,7 +31,8 @@ def on_render_complete(engine: Engine, payload: dict[str, Any], document: Docume
 def render_event(engine: Engine, document: Document, output: str, path: Path | None) -> dict[str, Any]:
     source_path = os.path.realpath(document.source) if document.source else None
     # The source goes first, so that it is never among those left out.
-    seen = sorted(document.inputs, key=lambda one: (one.kind, one.name) != ("file", source_path))
+    distinct = dict.fromkeys(map(_folders_as_such, document.inputs))
+    seen = sorted(distinct, key=lambda one: (one.kind, one.name) != ("file", source_path))
     inputs = [_input(engine, one) for one in seen]
     source = inputs.pop(0) if seen and seen[0].name == source_path else None
     receipt = {
@@ -72,12 +73,20 @@ def file_state(path: str | Path) -> dict[str, str]:
     try:
         if not os.path.isfile(path):
             return {"state": "not a file" if os.path.exists(path) else "missing"}
+        # Closing a file drops every lock that this process, and so its SQLite, holds on it.
+        if os.fspath(path).endswith(("-wal", "-shm")) or os.path.exists(f"{path}-shm"):
+            return {"state": "a database"}
         if os.path.getsize(path) > _MAX_HASHED_BYTES:
             return {"state": "too large to hash"}
         with open(path, "rb") as file:
             return {"sha256": hashlib.file_digest(file, "sha256").hexdigest()}
     except OSError:
         return {"state": "unreadable"}
+
+
+def _folders_as_such(seen: Input) -> Input:
+    """A path that was only looked up is recorded as a file, whatever is there."""
+    return Input("folder", seen.name) if seen.kind in ("file", "folder") and os.path.isdir(seen.name) else seen
 
 
 def _input(engine: Engine, seen: Input) -> dict[str, str]:
