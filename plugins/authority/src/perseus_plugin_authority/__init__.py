@@ -1,0 +1,1 @@
+"""The Vault's authority tools: manifests, approvals, leases and action receipts."""
