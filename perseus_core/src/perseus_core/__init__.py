@@ -36,7 +36,7 @@ _NAMES_BY_MODULE = {
     "extensions": ("Format", "Target", "Validator"),
     "files.atomic": ("remove_abandoned_scratch", "write_atomic"),
     "files.data": ("DataKind", "kind_of", "parse_data", "select", "show_value"),
-    "files.text": ("read_text_file", "stamp"),
+    "files.text": ("decode_file", "read_text_file", "stamp"),
     "files.walk": ("Entry",),
     "hookspecs": ("EVENTS", "hookimpl", "hookspec"),
     "locations": ("expand_home", "find_workspace", "git_root", "main_checkout", "path_hash", "workspace_of"),

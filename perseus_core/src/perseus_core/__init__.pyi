@@ -52,6 +52,7 @@ from perseus_core.files.data import kind_of as kind_of
 from perseus_core.files.data import parse_data as parse_data
 from perseus_core.files.data import select as select
 from perseus_core.files.data import show_value as show_value
+from perseus_core.files.text import decode_file as decode_file
 from perseus_core.files.text import read_text_file as read_text_file
 from perseus_core.files.text import stamp as stamp
 from perseus_core.files.walk import Entry as Entry

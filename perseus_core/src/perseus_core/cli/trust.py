@@ -18,8 +18,19 @@ from perseus_core.trust.review import Review, review
 _SHOWN_SETTINGS = (keys.PROFILE, *keys.GATES, keys.REDACT, keys.AUDIT)
 
 
+class _TrustGroup(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Also any command that is listed under Trust, as in `perseus trust audit`."""
+        root = ctx.find_root()
+        command = super().get_command(ctx, cmd_name)
+        if command is None and isinstance(root.command, click.Group):
+            command = root.command.get_command(root, cmd_name)
+            return command if getattr(command, "section", "") == "Trust" else None
+        return command
+
+
 @kit.listed_under("Trust")
-@click.group(invoke_without_command=True)
+@click.group(cls=_TrustGroup, invoke_without_command=True)
 @kit.workspace_option
 @kit.json_option
 @click.pass_context

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,11 @@ class ContextBase:
         self.notices: list[str] = []
         self._run = run
         self._inputs = record.inputs
+
+    @property
+    def records(self) -> Sequence[Record]:
+        """The calls of this render so far, this one included."""
+        return self._run.document.records
 
     def time_left(self) -> float:
         """Seconds that this render may still take."""

@@ -43,7 +43,11 @@ class Context(CommandAccess, NetworkAccess):
 
     def mask(self, value: Any, key: str = "") -> Any:
         """Data without its secrets. Needed where you show a value apart from its `key`."""
-        return self.engine.redactor.redact_value(value, key) if self.options.redact else value
+        masked = self.engine.redactor.redact_value(value, key)
+        if self.options.redact:
+            return masked
+        # A search for secrets must see the key too, since nothing else marks the value as one.
+        return f"{key}={value}" if key and masked != value and not isinstance(value, dict | list) else value
 
     def mask_lines(self, text: str) -> list[str]:
         """The lines of `text` without its secrets. Use it before picking lines, which can part a value from its key."""

@@ -1,0 +1,1 @@
+"""perseus scan: a CI gate against secrets and personal data in the context."""

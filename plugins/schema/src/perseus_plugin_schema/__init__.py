@@ -1,0 +1,1 @@
+"""Schemas for schema=: the short format, JSON Schema and Python validators."""
