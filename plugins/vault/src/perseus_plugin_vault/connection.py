@@ -82,6 +82,10 @@ def as_perseus_errors() -> Iterator[None]:
     except VaultRefusedError as error:
         raise PerseusError(str(error)) from error
     except VaultError as error:
-        raise PerseusError(
-            f"the Vault is unreachable: {error}", "`perseus doctor` says which Vault is in use"
-        ) from error
+        raise unreachable(str(error)) from error
+
+
+def unreachable(reason: str) -> PerseusError:
+    error = PerseusError(f"the Vault is unreachable: {reason}", "`perseus doctor` says which Vault is in use")
+    error.code = "vault"
+    return error

@@ -3,7 +3,7 @@
 import click
 
 from perseus_core import hookimpl, listed_under
-from perseus_plugin_vault.cli import memories, moving, upkeep
+from perseus_plugin_vault.cli import memories, moving, serving, upkeep
 
 
 @listed_under("Memory")
@@ -17,6 +17,7 @@ from perseus_plugin_vault.cli import memories, moving, upkeep
         upkeep.decay,
         moving.export,
         moving.import_,
+        serving.serve,
     ]
 )
 def vault() -> None:

@@ -76,11 +76,13 @@ def recall(
     as_json: bool,
 ) -> None:
     """Search this workspace's and the global memories; with no QUERY, list the newest."""
+    from perseus_plugin_vault.connection import unreachable
+
     with session(workspace) as (engine, _, client):
         scope = {} if everywhere else {"workspace_hash": ""} if is_global else reading_scope(engine)
         found = client.recall(engine.redact(" ".join(query)), limit, type=kind, category=category, **scope)
     if found.is_outage:
-        raise PerseusError(f"the Vault is unreachable: {found.reason}", "`perseus doctor` says which Vault is in use")
+        raise unreachable(found.reason)
     if as_json:
         items = [engine.redactor.redact_value(memory.fields) for memory in found.memories]
         echo_json({"state": found.state, "reason": found.reason, "items": items})

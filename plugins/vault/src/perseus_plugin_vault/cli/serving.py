@@ -1,0 +1,59 @@
+"""`perseus vault serve`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from perseus_core import open_engine, report, workspace_option
+from perseus_plugin_vault import settings
+from perseus_plugin_vault.backend import Backend
+
+# A body may be 4 MiB, and is escaped once more on the wire.
+_LARGEST_REQUEST = 32 * 1024 * 1024
+
+
+@click.command()
+@click.option("--db", type=click.Path(dir_okay=False, path_type=Path), help="Another file than the embedded Vault's.")
+@click.option(
+    "--transport",
+    type=click.Choice(["stdio", "sse", "http"]),
+    default="stdio",
+    show_default=True,
+    help="sse and http are one listener: /mcp, /sse and /message.",
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8767, show_default=True, help="0 takes a free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any other than loopback always needs a token.")
+@click.option("--mcp-token", help=f"The bearer token. {settings.TOKEN_VARIABLE} keeps it out of the process list.")
+@workspace_option
+def serve(db: Path | None, transport: str, port: int, host: str, mcp_token: str | None, workspace: Path | None) -> None:
+    """Offer the embedded Vault as an MCP server, with the published Vault's tools."""
+    from perseus_plugin_vault.connection import token
+    from perseus_plugin_vault.embedded import open_vault
+    from perseus_plugin_vault.server import build_server
+
+    engine = open_engine(workspace)
+    report(engine.config.diagnostics)
+    vault = open_vault(engine, Backend(file=db) if db else None)
+    with closing(vault.store):
+        server = build_server(engine, vault)
+        if transport == "stdio":
+            from perseus_mcp.stdio import serve_stdio
+
+            serve_stdio(server)
+            return
+        from perseus_mcp import settings as mcp
+        from perseus_mcp.http import serve_http
+        from perseus_mcp.listener import Listener, is_loopback
+
+        listener = Listener(
+            port,
+            host,
+            mcp_token or token(engine),
+            allow_no_auth=engine.config[mcp.NO_AUTH] and is_loopback(host),
+            no_token_hint=f"set {settings.TOKEN_VARIABLE}, or pass --mcp-token",
+            max_body_bytes=_LARGEST_REQUEST,
+            allowed_hosts=tuple(map(str, engine.config[mcp.HOSTS])),
+            allowed_origins=tuple(map(str, engine.config[mcp.ORIGINS])),
+        )
+        serve_http(server, listener)
