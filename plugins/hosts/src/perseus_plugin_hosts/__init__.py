@@ -1,5 +1,6 @@
 """What each assistant reads, its limits, hooks and MCP config, and fitting a render to them."""
 
+from perseus_plugin_hosts.advice import imports, is_tracked
 from perseus_plugin_hosts.facts import Hook, Host, Limit, Mcp
 from perseus_plugin_hosts.fitting import fit
 from perseus_plugin_hosts.launcher import launcher, mcp_entry
@@ -17,6 +18,8 @@ __all__ = [
     "fit",
     "host_for_output",
     "hosts_in_use",
+    "imports",
+    "is_tracked",
     "launcher",
     "loaded_files",
     "mcp_entry",

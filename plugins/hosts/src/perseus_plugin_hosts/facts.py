@@ -71,6 +71,8 @@ class Host(NamedTuple):
     """Of one file, or of the `chained` files together."""
     overflow: str = ""
     """What it does past the limit."""
+    framing: int = 0
+    """What it adds to a file before it measures it."""
     chained: bool = False
     """It joins the files of every folder from the git root down."""
     imports: Literal["", "paths", "words"] = ""

@@ -1,6 +1,7 @@
 """Bringing a document under a limit at the cost of its resolved data, largest first."""
 
 import os
+import shlex
 from bisect import bisect_left
 
 from perseus_core import Diagnostic, Document, FenceTracker, Segment, code_span
@@ -27,12 +28,8 @@ class Shortener:
         if not self._fits(segments):
             fitted.diagnostics.append(self._too_long(segments, hard))
             if hard:
-                fitted.segments = self._head(self._levelled(0) if self._fits_after_head() else segments)
+                fitted.segments = self._head(segments)
         return fitted
-
-    def _fits_after_head(self) -> bool:
-        """Whether the notices of all cut data would leave most of the room to the author."""
-        return sum(self._limit.measure(one.text) for one in self._levelled(0) if not one.authored) < self._room // 4
 
     def _fits(self, segments: list[Segment]) -> bool:
         return self._limit.measure("".join(segment.text for segment in segments)) <= self._room
@@ -64,11 +61,8 @@ class Shortener:
         whole_lines = start[: start.rfind("\n") + 1]
         if len(whole_lines) * 2 >= len(start):
             return whole_lines
-        fences = FenceTracker()
-        for line in whole_lines.split("\n"):
-            fences.covers(line)
-        # Half a code span or fence mark would pair with a later backtick.
-        return start if fences.open_fence else whole_lines + start[len(whole_lines) :].partition("`")[0]
+        # Half a code span would pair with a later backtick.
+        return start if _open_fence(whole_lines) else whole_lines + start[len(whole_lines) :].partition("`")[0]
 
     def _without_largest(self) -> list[Segment]:
         """For data in so many pieces that a notice for each would not fit: one notice for all."""
@@ -118,11 +112,14 @@ class Shortener:
 
 def _closed(kept: str) -> str:
     """`kept` with its last fence closed, ready for a block to follow."""
+    return "".join(f"{part}\n" for part in (kept.rstrip("\n"), _open_fence(kept)) if part)
+
+
+def _open_fence(text: str) -> str:
     fences = FenceTracker()
-    for line in kept.split("\n"):
+    for line in text.split("\n"):
         fences.covers(line)
-    lines = filter(None, (kept.rstrip("\n"), fences.open_fence))
-    return "".join(f"{line}\n" for line in lines)
+    return fences.open_fence
 
 
 def _name(segment: Segment) -> str:
@@ -133,7 +130,5 @@ def _name(segment: Segment) -> str:
 
 
 def _command_for_all(document: Document) -> str:
-    import shlex
-
     source = os.path.relpath(document.source, document.workspace) if document.source else ".perseus/context.md"
     return f"perseus render {shlex.quote(source.replace(os.sep, '/'))}"

@@ -67,6 +67,7 @@ _TABLE = (
         ),
         limit=Limit(20_000, "characters"),  # its floor; a model with a large window gets more
         overflow="drops the middle",
+        framing=len("## .cursorrules\n\n"),
         scans=True,
         hook=Hook(
             "~/.hermes/config.yaml", "hermes", "pre_llm_call", "context", Limit(10_000, "characters"), typed=False
