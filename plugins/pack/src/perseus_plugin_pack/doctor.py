@@ -1,0 +1,15 @@
+"""The doctor's check of the pack."""
+
+from perseus_core import Diagnostic, Engine, hookimpl
+from perseus_plugin_pack import pack_path
+from perseus_plugin_pack.manifest import Pack
+
+
+@hookimpl
+def perseus_doctor_checks(engine: Engine) -> list[Diagnostic]:
+    if not pack_path(engine).exists():
+        message = "there is no pack, so a bare `perseus render` writes no file"
+        return [Diagnostic("note", message, "`perseus quickstart` writes one", code="pack")]
+    pack = Pack(engine, pack_path(engine))
+    outputs = ", ".join(dict.fromkeys(render.output for render in pack.renders))
+    return [*(pack.errors or [Diagnostic("ok", f"the pack writes {outputs}", code="pack")]), *pack.warnings]
