@@ -110,8 +110,9 @@ def listen(app: ASGIApp, listener: Listener, label: str) -> None:
     )
     with _bind(listener) as port, suppress(KeyboardInterrupt):
         host = f"[{listener.host}]" if ":" in listener.host else listener.host
-        access = "" if listener.token else " (no token)"
-        print(f"{label} is listening on http://{host}:{port.getsockname()[1]}{access}", file=sys.stderr, flush=True)
+        print(f"{label} is listening on http://{host}:{port.getsockname()[1]}", file=sys.stderr, flush=True)
+        if not listener.token and not is_loopback(listener.host):
+            print("warning: there is no token, so anyone who can reach this port is let in", file=sys.stderr)
         uvicorn.Server(config).run([port])
 
 

@@ -1,0 +1,1 @@
+"""A read-only HTTP view of the context, and the html format."""
