@@ -110,7 +110,7 @@ class Tool(NamedTuple):
     """An MCP tool that has no place in a source. `name` comes without the `perseus_` prefix."""
 
     name: str
-    resolve: Callable[[Call, Context], str | Output]
+    resolve: Callable[[Call, Context], str | Output | Sequence[Segment]]
     summary: str = ""
     params: tuple[Param, ...] = ()
     effects: tuple[Effect, ...] = ("read",)

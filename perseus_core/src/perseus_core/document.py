@@ -66,6 +66,17 @@ class Record:
             "depth": self.depth,
         }
 
+    def provenance(self) -> dict[str, Any]:
+        return {
+            "file": str(self.call.file or ""),
+            "line": self.call.line,
+            "plugin": self.plugin,
+            "tier": self.tier,
+            "cache_age_s": self.cache_age,
+            "failed": self.failed,
+            "inputs": [{"kind": seen.kind, "name": self._redact(seen.name)} for seen in dict.fromkeys(self.inputs)],
+        }
+
 
 class Segment(NamedTuple):
     """A stretch of the output.
@@ -146,7 +157,7 @@ class Document:
             "render_id": f"{int(self.started * 1e6):x}"[-12:],
             "tier": self.tier,
             "summary": summary,
-            "directives": [record.describe() | _provenance(record) for record in self.records],
+            "directives": [record.describe() | record.provenance() for record in self.records],
             "skipped": [{"name": record.name, "args": record.args, "tier": record.tier} for record in self.skipped],
             "diagnostics": [diagnostic.describe(self.workspace) for diagnostic in self.diagnostics],
         }
@@ -173,15 +184,3 @@ def describe_age(seconds: float) -> str:
     """Such as `5m` or `3d`."""
     unit, size = next(((u, s) for u, s in (("d", 86400), ("h", 3600), ("m", 60)) if seconds >= s), ("s", 1))
     return f"{max(0, int(seconds // size))}{unit}"
-
-
-def _provenance(record: Record) -> dict[str, Any]:
-    return {
-        "file": str(record.call.file or ""),
-        "line": record.call.line,
-        "plugin": record.plugin,
-        "tier": record.tier,
-        "cache_age_s": record.cache_age,
-        "failed": record.failed,
-        "inputs": [{"kind": seen.kind, "name": seen.name} for seen in record.inputs],
-    }

@@ -190,7 +190,7 @@ class Engine:
     def refreshed(self) -> Engine:
         """This engine, or a new one if the config, the approvals or the installed plugins have changed."""
         if (
-            all(layer.file is None or layer.stamp == stamp(layer.file) for layer in self.config.layers)
+            all(seen == stamp(file) for file, seen in self.config.stamps.items())
             and self._approvals_stamp == stamp(self.policy.approvals.folder)
             and index.is_current(self.plugins.state)
             and not self.drop_ins.have_changed()

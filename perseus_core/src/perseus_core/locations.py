@@ -1,6 +1,7 @@
 """Where the workspace and the user's own Perseus folders are."""
 
 import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -27,6 +28,10 @@ def data_folder(environ: Mapping[str, str]) -> Path:
     """For databases and models: `PERSEUS_HOME` if that is set, else the platform's place for user data."""
     if environ.get("PERSEUS_HOME"):
         return perseus_home(environ)
+    if sys.platform == "linux" and "ANDROID_DATA" not in environ:
+        # What platformdirs answers, without its import: every render looks for a store here.
+        chosen = environ.get("XDG_DATA_HOME", "")
+        return Path(chosen if os.path.isabs(chosen) else user_home(environ) / ".local" / "share", "perseus")
     import platformdirs
 
     return platformdirs.user_data_path("perseus", appauthor=False)

@@ -11,7 +11,7 @@ def resolve(call: Call, ctx: Context) -> str:
 def perseus_finish(document: Document) -> None:
     if records := [record for record in document.records if record.name == "constraint"]:
         calls = [record.call for record in records]
-        rows = [(call["id"], call["severity"].upper(), " ".join(call.body.split())) for call in calls]
+        rows = [(call["id"], call["severity"].upper() or "info", " ".join(call.body.split())) for call in calls]
         document.append(table(("ID", "Severity", "Rule"), rows), records[0], authored=True)
 
 
@@ -22,7 +22,10 @@ def perseus_directives() -> list[Directive]:
             "constraint",
             resolve,
             "Add a rule to the table at the end",
-            (Param("id", default="", help="The rule's name"), Param("severity", default="info", help="Any word")),
+            (
+                Param("id", default="", help="The rule's name"),
+                Param("severity", default="", help="Any word; info by default"),
+            ),
             body="text",
             examples=('@constraint id="no-push" severity="high"\nNever push to main.\n@end',),
             silent=True,

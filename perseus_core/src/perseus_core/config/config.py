@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from perseus_core.config import keys
-from perseus_core.config.layer import UNSET, Layer
+from perseus_core.config.layer import UNSET, Layer, merge
 from perseus_core.config.setting import Setting
 from perseus_core.diagnostics import Diagnostic, closest
 from perseus_core.trust.approvals import Approvals, Request
 
 Origin = Literal["default", "user", "user profile", "workspace", "workspace profile", "override"]
+
+_GATE_KEYS = frozenset(gate.key for gate in keys.GATES)
 
 
 class Resolved(NamedTuple):
@@ -37,7 +39,9 @@ class Config:
         # In the user's home folder the two files are one.
         is_own = file.parent == home.resolve()
         self.workspace = Layer({}, file, workspace, environ) if is_own else Layer.load(file, workspace, environ)
+        self.workspace.add_sections_of(file.with_name("pack.yaml"))
         self.layers = (self.user, self.workspace)
+        self.stamps = self.user.stamps | self.workspace.stamps
         self.diagnostics = [Diagnostic("note", layer.note, file=layer.file) for layer in self.layers if layer.note]
         self.requests: dict[str, Request] = {}
         """The workspace's guarded settings, by key."""
@@ -82,8 +86,7 @@ class Config:
             for key in _unknown(layer.data, "", known, parents):
                 meant = closest(key, [*known, *parents, *other_sections])
                 hint = f"did you mean {meant}?" if meant else ""
-                line = layer.lines.get(key, 0)
-                yield Diagnostic("note", f"unknown config key {key}", hint, layer.file, line, code="unknown-key")
+                yield Diagnostic("note", f"unknown config key {key}", hint, *layer.place_of(key), code="unknown-key")
 
     def is_forbidden(self, setting: Setting) -> bool:
         """Whether the user's own config rules it out, whatever a workspace or an approval says."""
@@ -92,12 +95,12 @@ class Config:
 
     def as_dict(self) -> dict[str, Any]:
         """All of it as nested maps, with unknown keys passed through and withheld ones left out."""
-        merged: dict[str, Any] = _merge(self.user.data, self.workspace.data)
+        merged: dict[str, Any] = merge(self.user.data, self.workspace.data)
         for setting in list(self.settings.values()):
             value = str(self[setting]) if isinstance(self[setting], Path) else self[setting]
             for part in reversed(setting.key.split(".")):
                 value = {part: value}
-            merged = _merge(merged, value, setting.key.count(".") + 1)
+            merged = merge(merged, value, setting.key.count(".") + 1)
         return merged
 
     def _resolve(self, setting: Setting) -> Resolved:
@@ -119,9 +122,9 @@ class Config:
         """What the layer would make of the value, and whether only its profile says so."""
         value = layer.get(setting)
         if value is not UNSET:
-            return (below.value + value if setting.additive else _merge(below.value, value)), False
-        if setting in keys.GATES and (profile := layer.get(keys.PROFILE)) is not UNSET:
-            return profile in keys.OPEN_PROFILES and setting is not keys.OUTSIDE, True
+            return (below.value + value if setting.additive else merge(below.value, value)), False
+        if setting.key in _GATE_KEYS and (profile := layer.get(keys.PROFILE)) is not UNSET:
+            return profile in keys.OPEN_PROFILES and setting.key != keys.OUTSIDE.key, True
         return None
 
     def _admits(self, setting: Setting, value: Any, users_value: Any) -> bool:
@@ -151,20 +154,13 @@ class Config:
     def _withhold(self, setting: Setting, hint: str) -> bool:
         self.withheld.add(setting.key)
         message = f"this workspace's {setting.key} is ignored"
-        line = self.workspace.line_of(setting)
-        self.diagnostics.append(Diagnostic("warning", message, hint, self.workspace.file, line, code="unapproved"))
+        place = self.workspace.place_of(setting.key, *setting.older_keys)
+        self.diagnostics.append(Diagnostic("warning", message, hint, *place, code="unapproved"))
         return False
 
 
 def _from_workspace(offer: tuple[Any, bool]) -> Resolved:
     return Resolved(offer[0], "workspace profile" if offer[1] else "workspace")
-
-
-def _merge(below: Any, above: Any, depth: int = -1) -> Any:
-    """Maps merge, down to `depth` levels if that is given; anything else is replaced."""
-    if depth == 0 or not (isinstance(below, dict) and isinstance(above, dict)):
-        return above
-    return below | {key: _merge(below.get(key), value, depth - 1) for key, value in above.items()}
 
 
 def _unknown(data: dict[str, Any], prefix: str, known: set[str], parents: set[str]) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """One config file: its values, typed on request, and the line of each."""
 
 import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from perseus_core.config import keys
 from perseus_core.config.setting import Setting
 from perseus_core.errors import ConfigError, DirectiveError
 from perseus_core.files.data import DEFAULT_LIMITS
-from perseus_core.files.text import decode_file, read_bytes, stamp
+from perseus_core.files.text import decode_file, read_bytes, read_text_file, stamp
 from perseus_core.locations import expand_home
 from perseus_core.values import SCALARS, to_str
 
@@ -24,15 +26,16 @@ class Layer:
         self.file = file
         self.lines: dict[str, int] = {}
         self.note = ""
-        self.stamp = ""
+        self.stamps: dict[Path, str] = {}
+        self._files: dict[str, Path | None] = {}
         self._base = base
         self._environ = environ
 
     @classmethod
     def load(cls, file: Path, base: Path, environ: Mapping[str, str]) -> "Layer":
         layer = cls({}, file, base, environ)
-        layer.stamp = stamp(file)
-        if not layer.stamp:
+        layer.stamps[file] = stamp(file)
+        if not layer.stamps[file]:
             return layer
         from perseus_core.files.yaml_reader import YamlReader
 
@@ -47,6 +50,23 @@ class Layer:
         layer.data, layer.lines = data or {}, reader.lines
         return layer
 
+    def add_sections_of(self, file: Path) -> None:
+        """Lay the config sections of another file over this one. Its owner reports it if it is broken."""
+        self.stamps[file] = stamp(file)
+        with suppress(ConfigError, DirectiveError):
+            # Most have none, and then need no parser.
+            if self.stamps[file] and re.search(r"(?m)^\w+:\s*(?:\n\s+\w|\{)", read_text_file(file, keys.MIB)):
+                other = Layer.load(file, self._base, self._environ)
+                sections = {name: value for name, value in other.data.items() if isinstance(value, dict)}
+                self.data = merge(self.data, sections)
+                self.lines |= other.lines
+                self._files |= dict.fromkeys(other.lines, file)
+
+    def place_of(self, *names: str) -> tuple[Path | None, int]:
+        """The file and line of the first of these keys that is written here."""
+        key = next((key for key in names if key in self.lines), "")
+        return self._files.get(key, self.file), self.lines.get(key, 0)
+
     def get(self, setting: Setting) -> Any:
         """The typed value under the setting's key or an older one, or UNSET."""
         for key in (setting.key, *setting.older_keys):
@@ -56,9 +76,6 @@ class Layer:
             if value is not UNSET and value is not None:
                 return self._typed(setting, key, value)
         return UNSET
-
-    def line_of(self, setting: Setting) -> int:
-        return next((self.lines[key] for key in (setting.key, *setting.older_keys) if key in self.lines), 0)
 
     def _find(self, key: str) -> Any:
         value: Any = self.data
@@ -94,4 +111,12 @@ class Layer:
 
     def _error(self, key: str, expected: str, value: Any) -> ConfigError:
         found = "a list" if isinstance(value, list) else "a map" if isinstance(value, dict) else repr(value)[:40]
-        return ConfigError(f"{key} must be {expected}, not {found}", file=self.file, line=self.lines.get(key, 0))
+        file, line = self.place_of(key)
+        return ConfigError(f"{key} must be {expected}, not {found}", file=file, line=line)
+
+
+def merge(below: Any, above: Any, depth: int = -1) -> Any:
+    """Maps merge, down to `depth` levels if that is given; anything else is replaced."""
+    if depth == 0 or not (isinstance(below, dict) and isinstance(above, dict)):
+        return above
+    return below | {key: merge(below.get(key), value, depth - 1) for key, value in above.items()}

@@ -37,8 +37,8 @@ class ContextBase:
         return self._run.document.records
 
     def time_left(self) -> float:
-        """Seconds that this render may still take."""
-        return self._run.time_left()
+        """Seconds that this call may still wait for something outside."""
+        return self._run.wait_left()
 
     def warn(self, message: str, hint: str = "", *, code: str = "") -> None:
         """Report a problem on stderr and go on. It fails `--strict`, and the result is not cached."""

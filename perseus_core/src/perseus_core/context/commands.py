@@ -65,7 +65,8 @@ class CommandAccess(FileAccess):
     ) -> CommandResult:
         """Run without a gate. Only for a fixed program of your code's choosing, or one from a guarded setting."""
         argv = shell_argv(self.config[keys.SHELL], command) if isinstance(command, str) else command
-        return self._execute(argv, _shown(command), self.engine.environ, timeout, max_bytes)
+        seconds = min(timeout or self.config[keys.COMMAND_TIMEOUT], self.time_left())
+        return self._execute(argv, _shown(command), self.engine.environ, seconds, max_bytes)
 
     def git(self, *arguments: str, timeout: float = 10, max_bytes: int = 4 * keys.MIB) -> CommandResult:
         """A read-only git command, ungated: no shell, no lock, and no program that the repository's config names."""
@@ -83,7 +84,7 @@ class CommandAccess(FileAccess):
         return self._execute(git.git_argv(arguments), _shown(("git", *arguments)), environ, timeout, max_bytes)
 
     def _execute(
-        self, argv: Sequence[str], shown: str, environ: Mapping[str, str], timeout: float | None, max_bytes: int | None
+        self, argv: Sequence[str], shown: str, environ: Mapping[str, str], timeout: float, max_bytes: int | None
     ) -> CommandResult:
         from perseus_core.outside.process import run_process
 
@@ -95,7 +96,7 @@ class CommandAccess(FileAccess):
             argv,
             self.workspace,
             environ if self.cleared else {**environ, "PATH": path},
-            timeout=min(timeout or self.config[keys.COMMAND_TIMEOUT], self.time_left()),
+            timeout=min(timeout, self._run.time_left()),
             max_bytes=limit and limit + CLIP_MARGIN,
             cancellation=self._run.cancellation,
         )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,9 @@ Name = str | Path
 
 
 class FileAccess(ContextBase):
+    reads_for_owner = False
+    """It reads the source and its macros, which the owner chose, so `public_only` does not apply."""
+
     def path(self, name: Name) -> Path:
         """Where a name leads, with `~` and links resolved. Refused if that is outside the workspace."""
         return Path(self._locate(name))
@@ -55,16 +59,31 @@ class FileAccess(ContextBase):
                 self.note(f"{shown}:{line} is not a KEY=value line and was skipped", "check its quotes")
         return data
 
-    def walk(self, name: Name = ".", *, depth: int = 1000, ignored: bool = False, exclude: str = "") -> Iterator[Entry]:
-        """What is below a folder, less `.git`, the glob `exclude` and (unless `ignored`) what git ignores."""
+    def walk(
+        self,
+        name: Name = ".",
+        *,
+        depth: int = 1000,
+        ignored: bool = False,
+        exclude: str = "",
+        enter: Callable[[Entry], bool] = lambda folder: True,
+    ) -> Iterator[Entry]:
+        """What is below a folder, less `.git`, the glob `exclude` and (unless `ignored`) what git ignores.
+
+        A folder that `enter` rejects is listed, but not its content.
+        """
         top = self.path(name)
         if not os.path.isdir(top):
             kind = DirectiveError if os.path.exists(top) else MissingFileError
             raise kind(f"{name} is not a folder" if kind is DirectiveError else f"{name} does not exist")
-        if self.options.public_only:
-            entries = self._walker().walk(top, self.workspace, depth, ignored=False, exclude=exclude)
-            return (entry for entry in entries if f"{os.sep}." not in entry.path.removeprefix(str(top)))
-        return self._walker().walk(top, self.workspace, depth, ignored=ignored, exclude=exclude)
+        public_only = self.options.public_only
+        return self._walker().walk(
+            top,
+            self.workspace,
+            ignored=ignored and not public_only,
+            omit=lambda name: (public_only and name[0] == ".") or (exclude != "" and fnmatch(name, exclude)),
+            enter=lambda folder: folder.depth + 1 < depth and enter(folder),
+        )
 
     def env(self, name: str, default: str | None = None) -> str | None:
         """A variable's value. One with a secret's name is refused."""
@@ -111,7 +130,7 @@ class FileAccess(ContextBase):
 
     def _check_boundary(self, name: str, real: str) -> None:
         root = self.engine.workspace_prefix
-        public_only = self.options.public_only
+        public_only = self.options.public_only and not self.reads_for_owner
         if not (real + os.sep).startswith(root) and (public_only or not self.config[keys.OUTSIDE]):
             raise self.refuse(RefusedError(f"{name} is outside the workspace", f"{keys.OUTSIDE.key} allows that"))
         if public_only and (

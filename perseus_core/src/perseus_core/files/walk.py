@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +15,10 @@ class Entry(NamedTuple):
     is_folder: bool
     depth: int
     """0 for the children of the folder that was asked for."""
+
+
+Omit = Callable[[str], bool]
+Enter = Callable[[Entry], bool]
 
 
 class _Rule(NamedTuple):
@@ -31,10 +34,10 @@ class Walker:
         self._read_rules = read_rules
         self._on_folder = on_folder
 
-    def walk(self, top: Path, workspace: Path, depth: int, *, ignored: bool, exclude: str) -> Iterator[Entry]:
+    def walk(self, top: Path, workspace: Path, *, ignored: bool, omit: Omit, enter: Enter) -> Iterator[Entry]:
         """Depth first; folders before files, each in case-blind order. Links are not followed."""
         rules = None if ignored else self._inherited_rules(top, workspace)
-        return self._descend(str(top), 0, depth, rules, exclude)
+        return self._descend(str(top), 0, rules, omit, enter)
 
     def is_ignored(self, path: Path, workspace: Path) -> bool:
         """Whether git ignores `path`, or a folder between it and the workspace."""
@@ -58,7 +61,7 @@ class Walker:
         lines = [line for line in self._read_rules(file).split("\n") if line.strip() and line[0] != "#"]
         return [rule for line in lines if (rule := _compile(line, base))]
 
-    def _descend(self, folder: str, level: int, depth: int, rules: list[_Rule] | None, exclude: str) -> Iterator[Entry]:
+    def _descend(self, folder: str, level: int, rules: list[_Rule] | None, omit: Omit, enter: Enter) -> Iterator[Entry]:
         self._on_folder(folder)
         try:
             with os.scandir(folder) as listing:
@@ -69,11 +72,11 @@ class Walker:
             rules = rules + self._rules_in(os.path.join(folder, ".gitignore"), folder)
         for is_file, _, name in children:
             path = os.path.join(folder, name)
-            if name == ".git" or (exclude and fnmatch(name, exclude)) or (rules and _ignores(rules, path, not is_file)):
+            if name == ".git" or omit(name) or (rules and _ignores(rules, path, not is_file)):
                 continue
-            yield Entry(name, path, not is_file, level)
-            if not is_file and level + 1 < depth:
-                yield from self._descend(path, level + 1, depth, rules, exclude)
+            yield (entry := Entry(name, path, not is_file, level))
+            if not is_file and enter(entry):
+                yield from self._descend(path, level + 1, rules, omit, enter)
 
 
 def _compile(line: str, base: str) -> _Rule | None:

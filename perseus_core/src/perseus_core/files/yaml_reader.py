@@ -37,6 +37,7 @@ class YamlReader:
             written = "".join(text.split("\n")[line : line + 1])
             indent = written[: len(written) - len(written.lstrip())]
             cause = "a tab is used to indent; use spaces" if "\t" in indent else error.problem
+            cause = self._limits.too_deep() if "nesting depth" in str(cause) else cause  # libyaml's own limit
             raise parse_error(cause or "bad syntax", line + 1) from None
         except (yaml.YAMLError, ValueError) as error:
             raise parse_error(str(error).partition("\n")[0], 0) from None

@@ -18,7 +18,7 @@ from perseus_core.locations import path_hash
 if TYPE_CHECKING:
     from perseus_core.engine import Engine
 
-BEGIN, END = "<!-- perseus:begin -->", "<!-- perseus:end -->"
+REGION_BEGIN, REGION_END = "<!-- perseus:begin -->", "<!-- perseus:end -->"
 _MARKER = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*<!-- perseus:(begin|end) -->[ \t]*\r?(?:\n|\Z)"
 _REMEMBERED_VERSIONS = 8  # renders can race, so the last one to write may not be the last to record
 
@@ -98,7 +98,7 @@ class OutputFile:
             write_atomic(backup, self._old, private=True)
         except PerseusError as error:
             raise PerseusError(f"{self.path} needs a backup first, but we {error.message}", error.hint) from None
-        hint = f"to keep text of your own there, put {BEGIN} and {END} lines around the generated part"
+        hint = f"to keep text of your own there, put {REGION_BEGIN} and {REGION_END} lines around the generated part"
         message = f"it held text that Perseus did not write; a backup is at {backup}"
         return Diagnostic("note", message, hint, self.path, code="backup")
 
@@ -112,7 +112,9 @@ def _split(content: bytes, path: Path) -> tuple[bytes, bytes, bytes]:
         return b"", content, b""
     if [marker[1] for marker in markers] != [b"begin", b"end"]:
         line = content.count(b"\n", 0, markers[-1].start()) + 1
-        raise PerseusError(f"expected one {BEGIN} line, then one {END}", "nothing was changed", file=path, line=line)
+        raise PerseusError(
+            f"expected one {REGION_BEGIN} line, then one {REGION_END}", "nothing was changed", file=path, line=line
+        )
     return content[: markers[0].end()], content[markers[0].end() : markers[1].start()], content[markers[1].start() :]
 
 

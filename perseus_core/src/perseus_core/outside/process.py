@@ -93,7 +93,7 @@ def run_process(
     for job in jobs:
         job.finishes_within(_DRAIN_SECONDS)
     truncated = max_bytes is not None and len(stdout) > max_bytes
-    return CommandResult(child.wait(), _text(stdout), _text(stderr), truncated, timed_out=not in_time)
+    return CommandResult(child.wait(), _text(stdout), _text(stderr), truncated, not in_time, bytes(stdout))
 
 
 def _collect(pipe: IO[bytes] | None, kept: bytearray, limit: int | None, on_full: Callable[[], None] | None) -> None:

@@ -10,6 +10,8 @@ class CommandResult(NamedTuple):
     truncated: bool = False
     """It printed more than the cap and was stopped."""
     timed_out: bool = False
+    raw: bytes = b""
+    """Stdout as it came, before decoding."""
 
     @property
     def ok(self) -> bool:

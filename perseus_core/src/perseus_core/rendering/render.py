@@ -31,7 +31,9 @@ class Render:
         self._run = run = Run(engine, options, source)
         self._caller = Caller(run)
         self.context = Context(run, own_record(run))
-        self.sources = SourceReader(run, self.context)
+        owners = Context(run, self.context.record)
+        owners.reads_for_owner = True
+        self.sources = SourceReader(run, owners)
         top = source and source.resolve()
         self._evaluator = self.context.evaluator = Evaluator(run, self._caller, self.sources, (top,), None)
 
@@ -44,7 +46,7 @@ class Render:
         document.live = tree.live
         document.segments = self._evaluator.evaluate(tree.nodes)
         self._caller.finish()
-        configs = [Input("file", str(layer.file), layer.stamp) for layer in engine.config.layers]
+        configs = [Input("file", str(file), seen) for file, seen in engine.config.stamps.items()]
         document.own_inputs += [*self.context.record.inputs, *configs]
         finish(self._run)
         own = [*engine.config.diagnostics, *self.context.record.diagnostics, *tree.diagnostics]

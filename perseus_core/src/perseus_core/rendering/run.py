@@ -36,6 +36,8 @@ class Options(NamedTuple):
     """For callers who are not the user: no dotfiles, ignored files or anything outside the workspace."""
     overlay: Callable[[Path], bytes | None] | None = None
     """Supplies a file's content in place of the disk's, or None to leave it to the disk."""
+    wait_timeout: float | None = None
+    """Seconds after which commands and network calls are stopped, while files and git are still read."""
 
 
 class Run:
@@ -50,16 +52,23 @@ class Run:
         self.real_folders: dict[str, str] = {}
         self.knows_dotenv = False
         self._timeout: float = options.timeout or config[keys.TIMEOUT]
-        self._deadline = time.monotonic() + self._timeout
+        self._started = time.monotonic()
         self._work_left: float = config[keys.MAX_WORK]
 
     def time_left(self) -> float:
         """Seconds until the render must be over. Raises if there are none."""
-        left = self._deadline - time.monotonic()
+        left = self._started + self._timeout - time.monotonic()
         if self.cancellation.cancelled:
             raise DirectiveError("it was cancelled")
         if left <= 0:
             raise DirectiveError(f"the render passed its time limit of {self._timeout:g} s", "render.timeout_s")
+        return left
+
+    def wait_left(self) -> float:
+        """Seconds that commands and network calls may still take. Raises if there are none."""
+        left, limit = self.time_left(), self.options.wait_timeout
+        if limit is not None and (left := min(left, self._started + limit - time.monotonic())) <= 0:
+            raise DirectiveError(f"the {limit:g} s for commands and checks ran out")
         return left
 
     def spend(self, units: int, characters: int = 0) -> None:

@@ -9,7 +9,7 @@ from perseus_core.syntax.nodes import Condition, Logic, Match, Test
 from perseus_core.syntax.uses import UseReader
 from perseus_core.syntax.words import NAME, QUOTED, split_words, value_of
 
-TESTS = {"file.exists": 1, "file.missing": 1, "env.set": 1, "env.unset": 1, "env.eq": 2, "env.neq": 2}
+CONDITION_TESTS = {"file.exists": 1, "file.missing": 1, "env.set": 1, "env.unset": 1, "env.eq": 2, "env.neq": 2}
 """With the number of arguments that each takes."""
 
 _MATCH = rf"({NAME})\(\s*({QUOTED})\s*\)\s+(not\s+)?matches\s+/((?:\\.|[^\\])*?)/(i?)(?=\s*(?:$|\)|(?:and|or)\b))"
@@ -58,14 +58,16 @@ class ConditionParser:
     def _test(self) -> Test:
         word = self._take(r"[^\s()]*")
         name = word[0].strip() if word else ""
-        if name not in TESTS:
-            meant = closest(name, TESTS)
-            hint = f"did you mean {meant}?" if meant else f'use {", ".join(TESTS)} or name("…") matches /…/'
+        if name not in CONDITION_TESTS:
+            meant = closest(name, CONDITION_TESTS)
+            hint = f"did you mean {meant}?" if meant else f'use {", ".join(CONDITION_TESTS)} or name("…") matches /…/'
             raise ArgumentError(f"{name[:60] or 'nothing'} is not a condition", hint)
         arguments = []
-        for _ in range(TESTS[name]):
+        for _ in range(CONDITION_TESTS[name]):
             if not (argument := self._take(_ARGUMENT)):
-                raise ArgumentError(f"{name} needs {'a name and a value' if TESTS[name] > 1 else 'an argument'}")
+                raise ArgumentError(
+                    f"{name} needs {'a name and a value' if CONDITION_TESTS[name] > 1 else 'an argument'}"
+                )
             written = argument[0].strip()
             is_quoted = re.fullmatch(QUOTED, written)
             arguments.append(value_of((written, "", written, "") if is_quoted else (written, "", "", written)))

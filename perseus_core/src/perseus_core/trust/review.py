@@ -35,8 +35,8 @@ def review(engine: Engine, sources: Iterable[Path]) -> list[Review]:
             blocker = policy.closed_by(call.directive.gate)
             found.setdefault(request, Review(request, request in policy.approvals, call.file, call.line, blocker))
     for key, request in config.requests.items():
-        line = config.workspace.line_of(config.settings[key])
-        found[request] = Review(request, request in policy.approvals, config.workspace.file, line)
+        place = config.workspace.place_of(key, *config.settings[key].older_keys)
+        found[request] = Review(request, request in policy.approvals, *place)
     for request in engine.plugins.collect("perseus_requests", "perseus.trust", engine=engine, calls=calls):
         found.setdefault(request, Review(request, request in policy.approvals))
     return list(found.values())

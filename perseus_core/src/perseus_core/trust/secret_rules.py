@@ -129,7 +129,7 @@ def by_key_name(text: str, is_secret: Callable[[str], bool]) -> Iterator[Finding
 
 def holds_secret(name: str, value: str) -> bool:
     """Given a secret's name: false for a flag, a count, a reference or a placeholder."""
-    if not value.strip() or (len(value) < 200 and re.fullmatch(_NOT_A_SECRET, value)):
+    if not value.strip() or (len(value) < 200 and re.fullmatch(_NOT_A_SECRET, value.rstrip(",;:)"))):
         return False
     parts = name_parts(name) or [""]
     if parts[-1] in _ABOUT_A_SECRET or (parts[-1] in ("key", "keys") and parts[-2:][0] in _ORDINARY_KEYS):
