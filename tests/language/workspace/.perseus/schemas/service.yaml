@@ -1,0 +1,4 @@
+type: map
+mapping:
+  name: {type: str, required: true}
+  port: {type: int}

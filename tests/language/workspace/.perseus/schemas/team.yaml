@@ -1,0 +1,2 @@
+type: object
+required: [name, owner]
