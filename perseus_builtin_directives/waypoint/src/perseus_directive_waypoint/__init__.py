@@ -1,0 +1,41 @@
+"""`@waypoint`: this workspace's last checkpoint, its age, and what has changed since."""
+
+import time
+
+from perseus_core import Call, Context, Directive, Param, code_span, hookimpl
+from perseus_plugin_checkpoints import age, latest, since
+from perseus_plugin_records import ago, one_line
+
+
+def resolve(call: Call, ctx: Context) -> str:
+    checkpoint = latest(ctx)
+    if checkpoint is None:
+        return "No checkpoint for this workspace yet."
+    if call["ttl"] is not None and time.time() - checkpoint.written_at > call["ttl"]:
+        return f"No recent checkpoint: the last was written {ago(checkpoint.written_at)}."
+    fields = {
+        "Checkpoint written": f"{checkpoint.written} ({age(checkpoint)})",
+        "Task": checkpoint.task,
+        "Status": checkpoint.status,
+        "Next": checkpoint.next,
+        "Workspace": checkpoint.workspace,
+        "Notes": checkpoint.notes,
+        "Agent": checkpoint.agent,
+        "Branch": " at ".join(code_span(part) for part in (checkpoint.branch, checkpoint.commit[:7]) if part),
+        "Since then": since(ctx, checkpoint) if call["changes"] else "",
+    }
+    # Masked while a secret still has its own lines.
+    lines = [f"**{label}:** {one_line(ctx.mask(value))}" for label, value in fields.items() if value.strip()]
+    return "\n".join(lines)
+
+
+@hookimpl
+def perseus_directives() -> list[Directive]:
+    params = (
+        Param("ttl", float, default=None, minimum=0, help="Ignore one older than this many seconds"),
+        Param("changes", bool, default=True, help="Compare it with the repository"),
+    )
+    summary = "Show the last checkpoint and what has changed since"
+    examples = ("@waypoint", "@waypoint ttl=86400 changes=false")
+    aliases = {"wp": "", "chk": ""}
+    return [Directive("waypoint", resolve, summary, params, examples=examples, aliases=aliases, volatile=True)]

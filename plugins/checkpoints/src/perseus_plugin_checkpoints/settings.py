@@ -1,0 +1,14 @@
+"""Settings of checkpoints."""
+
+from pathlib import Path
+
+from perseus_core import Setting, hookimpl
+
+STORE = Setting("checkpoints.store", Path, "checkpoints", "The folder of checkpoints", "dangerous")
+TTL = Setting("checkpoints.ttl_s", float, 86400.0, "A checkpoint is called stale after this long")
+MAX_KEEP = Setting("checkpoints.max_keep", int, 30, "Checkpoints kept for each workspace; 0 keeps all")
+
+
+@hookimpl
+def perseus_settings() -> list[Setting]:
+    return [STORE, TTL, MAX_KEEP]

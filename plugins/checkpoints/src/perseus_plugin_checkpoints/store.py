@@ -1,0 +1,68 @@
+"""Saving and finding checkpoints, whichever store holds them."""
+
+from typing import Protocol
+
+from perseus_core import ArgumentError, Context
+from perseus_plugin_checkpoints import hookspecs, settings
+from perseus_plugin_checkpoints.checkpoint import Checkpoint
+from perseus_plugin_checkpoints.file_store import FileCheckpoints
+from perseus_plugin_checkpoints.repository import MOST_RECORDED_FILES, position
+from perseus_plugin_records import current_agent, iso_time
+
+_LONGEST_TTL = 100 * 365 * 86400
+
+
+class CheckpointStore(Protocol):
+    """The checkpoints of one workspace. Many processes use a store at once."""
+
+    def add(self, checkpoint: Checkpoint, keep: int = 0) -> Checkpoint:
+        """Store it durably and return it with its id, then drop all but this workspace's newest `keep` (0: none).
+
+        Where the workspace has one with this fingerprint already, return that one and store nothing.
+        """
+
+    def recent(self, limit: int | None = None, *, everywhere: bool = False) -> list[Checkpoint]:
+        """Newest first, by the time written: this workspace's, or those of all."""
+
+
+def open_store(ctx: Context) -> CheckpointStore:
+    ctx.engine.plugins.add_hookspecs(hookspecs)
+    store: CheckpointStore | None = ctx.engine.plugins.first("perseus_checkpoint_store", "perseus.stores", ctx=ctx)
+    return FileCheckpoints(ctx) if store is None else store
+
+
+def history(ctx: Context, limit: int | None = None) -> list[Checkpoint]:
+    """This workspace's checkpoints, newest first."""
+    return open_store(ctx).recent(limit)
+
+
+def latest(ctx: Context) -> Checkpoint | None:
+    return next(iter(history(ctx, 1)), None)
+
+
+def save(ctx: Context, task: str, *, status: str = "", next: str = "", notes: str = "", agent: str = "") -> Checkpoint:
+    """Record where the work stands, without its secrets, and tell the listeners."""
+    if not task.strip():
+        raise ArgumentError("a checkpoint needs a task", "say what you are working on")
+    engine, store, here = ctx.engine, open_store(ctx), position(ctx)
+    said = {"task": task, "status": status, "next": next, "notes": notes}
+    said |= {"agent": agent or current_agent(engine.environ), "branch": here.branch}
+    checkpoint = Checkpoint.from_record(
+        {key: engine.redact(text.encode("utf-8", "replace").decode()) for key, text in said.items()}
+        | {"written": iso_time(), "workspace": str(ctx.workspace), "commit": here.commit}
+        | {"uncommitted": [engine.redact(name) for name in here.uncommitted[:MOST_RECORDED_FILES]]}
+    )
+    stale_after = iso_time(checkpoint.written_at + min(max(ctx.config[settings.TTL], 0), _LONGEST_TTL))
+    saved = store.add(checkpoint._replace(stale_after=stale_after), max(ctx.config[settings.MAX_KEEP], 0))
+    _announce(ctx, saved)
+    return saved
+
+
+def _announce(ctx: Context, checkpoint: Checkpoint) -> None:
+    plugins = ctx.engine.plugins
+    known = list(plugins.failures)
+    plugins.load("perseus.checkpoints")
+    plugins.emit("perseus_checkpoint_saved", ctx=ctx, checkpoint=checkpoint)
+    for failure in plugins.failures:
+        if failure not in known:
+            ctx.note(f"the checkpoint is saved, but {failure.message}", failure.hint, code="plugin")

@@ -1,0 +1,5 @@
+from tests.plugins.checkpoints.contract import CheckpointStoreContract
+
+
+class TestFiles(CheckpointStoreContract):
+    pass
