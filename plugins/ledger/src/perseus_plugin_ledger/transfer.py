@@ -1,13 +1,14 @@
 """Copying a Ledger between stores. Events keep their hashes, so no HMAC key is needed."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar, get_args
 
 from .errors import LedgerError
 from .keys import Key
-from .store import Kind, LedgerStore, Record
+from .store import ChainWriter, Kind, LedgerStore, Record
 
 _BATCH = 1000
 _Item = TypeVar("_Item")
@@ -27,12 +28,17 @@ def copy_ledger(
     and then LedgerError names them.
     """
     # Read before the events, so that no tip or checkpoint arrives ahead of its chain.
-    records = {kind: list(source.records(kind)) for kind in get_args(Kind)}
+    records: dict[str, list[Record]] = defaultdict(list)
+    for kind in get_args(Kind):
+        for record in source.records(kind):
+            records[record.org_id].append(record)
     copied = {org_id: _copy_chain(source, target, org_id, progress) for org_id in source.organisations()}
     parted = [org_id for org_id, count in copied.items() if count is None]
-    changed = sum(
-        _copy_record(target, record) for kind in records for record in records[kind] if record.org_id not in parted
-    )
+    changed = 0
+    for org_id in records.keys() - parted:
+        for batch in _batches(records[org_id]):
+            with target.writing(org_id) as chain:
+                changed += sum(_copy_record(chain, record) for record in batch)
     if parted:
         raise LedgerError(
             f"{source.location} and {target.location} hold different chains for {', '.join(parted)}; these were left",
@@ -63,13 +69,12 @@ def _copy_chain(source: LedgerStore, target: LedgerStore, org_id: str, progress:
     return added
 
 
-def _copy_record(target: LedgerStore, record: Record) -> bool:
-    with target.writing(record.org_id) as chain:
-        present = chain.get(record.kind, record.name)
-        if present is not None and not _supersedes(record, record._replace(value=present)):
-            return False
-        chain.put(record.kind, record.name, record.value)
-        return True
+def _copy_record(chain: ChainWriter, record: Record) -> bool:
+    present = chain.get(record.kind, record.name)
+    if present is not None and not _supersedes(record, record._replace(value=present)):
+        return False
+    chain.put(record.kind, record.name, record.value)
+    return True
 
 
 def _supersedes(record: Record, present: Record) -> bool:
