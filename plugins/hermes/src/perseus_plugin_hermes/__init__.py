@@ -1,0 +1,1 @@
+"""The perseus-vault memory provider for Hermes Agent."""
