@@ -19,6 +19,8 @@ def result(name, arguments):
         return text({"error": "database is locked"})
     if name == "health":
         return text({"pid": os.getpid(), "argv": sys.argv[1:]})
+    if name == "context":
+        return text({"markdown": "## Perseus Vault Context"})
     if name == "scan":
         return text({"items": [], "has_more": True, "next_cursor": "same"})
     if query == "refuse":

@@ -9,7 +9,7 @@ from perseus_plugin_vault.errors import StoreError
 from perseus_plugin_vault.store import Filter, Store
 
 # Below this, sentence embeddings of unrelated texts are as close as those of related ones.
-RELATED = 0.25
+RELATED = 0.2
 
 _EMBEDDED_IN_PASSING = 32
 _MOST_CHARACTERS = 2000

@@ -1,0 +1,1 @@
+"""Recall in a render: postures, the pointer, the narrative and capture."""

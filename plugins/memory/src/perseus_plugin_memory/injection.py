@@ -1,0 +1,72 @@
+"""The memories that the postures `relevant` and `always` add to a render."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from perseus_core import Tool
+from perseus_plugin_memory import showing
+from perseus_plugin_memory.recalling import ask
+from perseus_plugin_vault.backend import reading_scope
+from perseus_vault_client import Recall, State, VaultClient, VaultTimeoutError, VaultUnavailableError
+
+if TYPE_CHECKING:
+    from perseus_core import Call, Context, Document, Engine
+
+_RELEVANT = 5
+_ALWAYS = 10
+_ROOMY = 200_000
+
+
+def inject(engine: Engine, document: Document, posture: str) -> None:
+    # As a call of its own, it gets a record: its inputs, its warnings and its share of the size.
+    record = engine.invoke(Tool("memory", partial(_block, document, posture)))
+    document.records.append(record)
+    if record.output:
+        document.append(record.output, record)
+
+
+def _block(document: Document, posture: str, call: Call, ctx: Context) -> str:
+    scope = reading_scope(ctx.engine)
+    if posture == "always":
+        found = ask(ctx, partial(_strongest, scope))
+    else:
+        found = ask(ctx, partial(_relevant, scope, _situation(ctx, document)))
+    if not found.memories:
+        return ""
+    return f"## Memory\n\n{showing.HEADER}\n{showing.bullets(ctx, found.memories)}"
+
+
+def _situation(ctx: Context, document: Document) -> str:
+    """What the work is about: the last checkpoint, and the headings that the author wrote."""
+    from perseus_plugin_checkpoints import latest
+
+    last = latest(ctx)
+    lines = (line for segment in document.segments if segment.authored for line in segment.text.splitlines())
+    headings = [line.lstrip("#").strip() for line in lines if line.startswith("#")]
+    doing = [last.task, last.next, last.branch] if last else []
+    return ctx.engine.redact("\n".join([*doing, *headings])).strip() or ctx.workspace.name
+
+
+def _relevant(scope: dict[str, Any], situation: str, client: VaultClient) -> Recall:
+    if (chosen := _context(client, query=situation, limit=_RELEVANT, **scope)) is not None:
+        return chosen
+    triggered = client.recall_when(situation, _RELEVANT, **scope)
+    matched = triggered if triggered.is_outage else client.recall(situation, _RELEVANT, **scope)
+    distinct = {memory.id: memory for memory in triggered.memories + matched.memories}
+    return matched._replace(memories=tuple(distinct.values())[:_RELEVANT])
+
+
+def _strongest(scope: dict[str, Any], client: VaultClient) -> Recall:
+    chosen = _context(client, mode="always_inject", limit=_ALWAYS, **scope)
+    return client.recall("", _ALWAYS, **scope) if chosen is None else chosen
+
+
+def _context(client: VaultClient, **arguments: Any) -> Recall | None:
+    """None from the published Vault, whose block is only markdown and so has no ages."""
+    try:
+        reply = client.call_tool("context", {"max_context_chars": _ROOMY, **arguments})
+    except (VaultTimeoutError, VaultUnavailableError) as error:
+        return Recall(State.UNAVAILABLE, reason=str(error))
+    return Recall.from_reply(reply) if "items" in reply else None

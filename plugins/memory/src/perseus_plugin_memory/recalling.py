@@ -1,0 +1,55 @@
+"""Asking the Vault on behalf of a directive."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from perseus_plugin_vault import backend, settings
+from perseus_plugin_vault.connection import as_perseus_errors, client_for, connect, unreachable
+from perseus_vault_client import Memory, Recall, State, VaultClient
+
+if TYPE_CHECKING:
+    from perseus_core import Context
+
+
+def ask(ctx: Context, question: Callable[[VaultClient], Recall]) -> Recall:
+    """An outage raises, unless the embedded Vault has something to show beside the warning."""
+    connection = connect(ctx.engine)
+    if file := connection.backend.file:
+        ctx.track(backend.change_marker(file))
+    else:
+        ctx.record.volatile = True
+    if connection.is_unborn:
+        return Recall(State.EMPTY)
+    with as_perseus_errors():
+        found = question(connection.client)
+    if found.is_outage:
+        error = unreachable(found.reason)
+        found = found._replace(memories=found.memories or _from_embedded(ctx, connection.backend, question))
+        if not found.memories:
+            raise error
+        ctx.warn(error.message, error.hint, code=error.code)
+        ctx.notices.append(f"{error.message}; this may not be all that is remembered")
+    elif found.state in (State.PARTIAL, State.STALE):
+        ctx.note(f"the recall is {found.state}: {found.reason}", code="vault")
+        ctx.skip_cache()
+    if found.memories:
+        ctx.record.volatile = True  # their ages move with the clock
+    return found._replace(memories=tuple(filter(_still_true, found.memories)))
+
+
+def _from_embedded(
+    ctx: Context, down: backend.Backend, question: Callable[[VaultClient], Recall]
+) -> tuple[Memory, ...]:
+    file = backend.database_file(ctx.engine)
+    if not (down.is_external and ctx.config[settings.FALLBACK] and file.exists()):
+        return ()
+    with as_perseus_errors(), client_for(ctx.engine, backend.Backend(file=file)) as client:
+        return question(client).memories
+
+
+def _still_true(memory: Memory) -> bool:
+    ends = memory.fields.get("valid_to_unix_ms")
+    return not isinstance(ends, int) or ends > time.time() * 1000

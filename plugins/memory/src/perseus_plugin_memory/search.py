@@ -1,0 +1,56 @@
+"""`@memory query=…`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from perseus_core import Output, RefusedError, code_span
+from perseus_plugin_memory import showing
+from perseus_plugin_memory.recalling import ask
+from perseus_plugin_vault import backend, settings
+from perseus_vault_client import State
+
+if TYPE_CHECKING:
+    from perseus_core import Call, Context
+
+MOST_HITS = 20
+
+_USUAL_HITS = 5
+_SIFTED = 200
+
+
+def search(call: Call, ctx: Context) -> Output:
+    query, sensitivity = ctx.engine.redact(call["query"] or ""), call["sensitivity"] or None
+    limit = min(call["limit"] or _USUAL_HITS, MOST_HITS)
+    options = scope_of(call, ctx) | {"type": call["type"] or None, "category": call["category"] or None}
+    if sensitivity:
+        options["reinforce"] = False
+    found = ask(ctx, lambda client: client.recall(query, _SIFTED if sensitivity else limit, **options))
+    memories = [each for each in found.memories if sensitivity in (None, each.fields.get("sensitivity"))][:limit]
+    data = {"state": found.state.value, "memories": [showing.as_data(memory) for memory in memories]}
+    if memories:
+        text = f"{showing.HEADER}\n{showing.bullets(ctx, memories, call['render'])}"
+        return Output(text, "\n".join(memory.text for memory in memories), data)
+    if found.state is State.PENDING_REVIEW:
+        return Output(f"> Only memories that wait for review match {code_span(query)}.", "", data)
+    return Output(f"> No memories match {code_span(query)}." if query.strip() else "> No memories yet.", "", data)
+
+
+def other_workspace(call: Call, ctx: Context) -> Path | None:
+    """The folder that `workspace=` names. Another project's memories are as private as its files."""
+    return ctx.path(call["workspace"]) if call["workspace"] else None
+
+
+def scope_of(call: Call, ctx: Context) -> dict[str, Any]:
+    folder, scope = other_workspace(call, ctx), call["scope"] or None
+    if scope == "global":
+        return {"workspace_hash": ""}
+    if scope == "workspace":
+        return {"workspace_hash": backend.workspace_name(ctx.engine, folder)}
+    if scope == "all" and ctx.config[settings.WORKSPACE_SCOPE]:
+        hint = f"{settings.WORKSPACE_SCOPE.key}: false allows that"
+        raise ctx.refuse(RefusedError("other workspaces' memories are kept apart", hint))
+    if scope not in (None, "all"):
+        ctx.note(f"scope={scope} is ignored", "the scopes are workspace, global and all")
+    return backend.reading_scope(ctx.engine, folder)
