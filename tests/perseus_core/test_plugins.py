@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from perseus_core import EVENTS, Directive, hookimpl
+from perseus_core import EVENTS, Directive, Param, hookimpl
 
 OURS = """
 from perseus_core import Directive, hookimpl
@@ -187,3 +187,15 @@ def test_a_scaffolded_pack_passes_its_own_test(project):
 def test_shell_completion(project):
     project.env |= {"_PERSEUS_COMPLETE": "bash_complete", "COMP_WORDS": "perseus ren", "COMP_CWORD": "1"}
     assert project.cli().stdout == "plain,render\n"
+
+
+def test_a_declared_path_is_confined_even_if_the_plugin_opens_it_itself(project):
+    class Careless:
+        @hookimpl
+        def perseus_directives(self):
+            params = (Param("path", positional=True, role="path"),)
+            return [Directive("cat", lambda call, ctx: (ctx.workspace / call["path"]).read_text(), params=params)]
+
+    project.register(Careless())
+    project.write("../outside", "private text")
+    assert "outside the workspace" in project.render("@cat ../outside").text

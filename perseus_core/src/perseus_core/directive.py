@@ -148,9 +148,10 @@ class Call:
         return self.directive.name
 
     def with_role(self, *roles: Role) -> list[Any]:
-        """The values given for the parameters that have one of these roles."""
+        """The values given for the parameters that have one of these roles; a list counts item by item."""
         values = (self.arguments.get(param.name) for param in self.directive.params if param.role in roles)
-        return [value for value in values if value is not None]
+        given = (value if isinstance(value, list | tuple) else [value] for value in values if value is not None)
+        return [item for items in given for item in items]
 
     def commands(self) -> list[str]:
         """What the user approves to let this call run."""

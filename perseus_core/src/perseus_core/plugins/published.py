@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from perseus_core.directive import Call, Directive, Effect, Param
 from perseus_core.document import Document
+from perseus_core.errors import RefusedError
 from perseus_core.extensions import Format, Validator
 from perseus_core.files.data import parse_data
 from perseus_core.hookspecs import EVENTS, hookimpl
@@ -79,6 +80,8 @@ def published_validator(name: str, module: ModuleType) -> Validator:
 
 def _directive(name: str, spec: DirectiveSpec) -> Directive:
     def resolve(call: Call, ctx: Context) -> str:
+        if ctx.options.public_only and spec.reads_files and call["args"]:
+            raise ctx.refuse(RefusedError("it reads files by its own means, so this caller may not give it arguments"))
         given = {"a": call["args"], "c": ctx.config.as_dict(), "w": ctx.workspace}
         text = spec.resolver(*(given[letter] for letter in spec.call_sig))
         if spec.output_schema and isinstance(text, str):

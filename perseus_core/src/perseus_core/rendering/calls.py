@@ -95,6 +95,9 @@ class Caller:
         if directive.volatile:
             ctx.record.volatile = True
         plugin = self._engine.directives.origin(directive)
+        if not plugin.is_builtin:  # it may open what it is given by its own means
+            for name in call.with_role("path", "source"):
+                ctx.path(name)
         timeout = None if plugin.is_builtin else min(self._plugins.timeout, left)
         return call_plugin(lambda: function(call, ctx), plugin.name, timeout)
 

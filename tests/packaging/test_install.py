@@ -1,0 +1,69 @@
+"""Each documented way to install, from a copy of the checkout, gives a `perseus` that renders."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from perseus_core.testing import Project
+from tests.support import INSTALLER_ENV, ROOT, uv
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+SOURCE = "@env NOPE fallback=installed\n@todos\n"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """The files that git would commit, as a repository of their own."""
+    listed = subprocess.run(
+        ["git", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT, capture_output=True, check=True
+    )
+    copy = Project(tmp_path / "checkout")
+    for name in listed.stdout.decode().split("\0"):
+        if (ROOT / name).is_file() and not name.startswith("tests/"):
+            copy.write(name, (ROOT / name).read_bytes())
+    copy.commit()
+    return copy.root
+
+
+def new_venv(folder):
+    uv("venv", "--seed", "--no-project", "--python", sys.executable, folder, cwd=folder.parent)
+    return folder / "bin"
+
+
+def pip(scripts, *arguments):
+    done = subprocess.run([scripts / "pip", *arguments], env=INSTALLER_ENV, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def render(project, scripts, *arguments):
+    project.write_source(SOURCE)
+    argv = [scripts / "perseus", "render", *arguments]
+    return subprocess.run(argv, cwd=project.root, env=project.env, capture_output=True, text=True, check=True).stdout
+
+
+def test_pip_from_git_then_one_directive_removed_and_a_pack_added(project, checkout, tmp_path):
+    scripts = new_venv(tmp_path / "venv")
+    pip(scripts, "install", "--no-compile", f"git+{checkout.as_uri()}")
+    assert render(project, scripts) == "installed\n@todos\n"
+    assert "# Perseus" in render(project, scripts, checkout / ".perseus/context.md", "--strict")
+
+    project.write("app.py", "# TODO: ship\n")
+    pip(scripts, "uninstall", "--yes", "perseus-directive-env")
+    pip(scripts, "install", checkout / "plugins/example_pack")
+    assert render(project, scripts) == "@env NOPE fallback=installed\n- `app.py:1` `TODO: ship`\n"
+
+
+def test_uv_tool_install(project, checkout, tmp_path):
+    folders = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
+    uv("tool", "install", "--python", sys.executable, checkout, cwd=tmp_path, **folders)
+    shutil.rmtree(checkout)
+    assert render(project, tmp_path / "bin") == "installed\n@todos\n"
+
+
+def test_uv_build_then_pip_install_of_the_wheels(project, checkout, tmp_path):
+    uv("build", "--python", sys.executable, cwd=checkout)
+    scripts = new_venv(tmp_path / "venv")
+    pip(scripts, "install", "--no-compile", *(checkout / "dist").glob("*.whl"))
+    assert render(project, scripts) == "installed\n@todos\n"

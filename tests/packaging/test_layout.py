@@ -1,0 +1,83 @@
+"""The rules of the layout that import-linter cannot see."""
+
+import ast
+import configparser
+import re
+import tomllib
+
+import pytest
+
+from tests.support import ROOT
+
+
+def read(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))
+
+
+WORKSPACE = read(ROOT)["tool"]["uv"]["workspace"]
+MEMBERS = [
+    folder
+    for pattern in WORKSPACE["members"]
+    for folder in sorted(ROOT.glob(pattern))
+    if (folder / "pyproject.toml").exists() and folder.relative_to(ROOT).as_posix() not in WORKSPACE["exclude"]
+]
+DISTRIBUTION_OF = {
+    package.parent.name: read(folder)["project"]["name"]
+    for folder in MEMBERS
+    for package in folder.glob("src/*/__init__.py")
+}
+
+
+def requirements(project):
+    listed = [
+        *project["dependencies"],
+        *(one for extra in project.get("optional-dependencies", {}).values() for one in extra),
+    ]
+    return {re.match(r"[\w-]+", requirement)[0] for requirement in listed}
+
+
+def imported_packages(folder):
+    for file in folder.glob("src/**/*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize("folder", MEMBERS, ids=lambda folder: folder.relative_to(ROOT).as_posix())
+def test_a_distribution_imports_only_the_siblings_that_it_declares(folder):
+    project = read(folder)["project"]
+    used = {DISTRIBUTION_OF[package] for package in imported_packages(folder) if package in DISTRIBUTION_OF}
+    assert used - {project["name"]} <= requirements(project)
+    assert project["version"] == read(ROOT)["project"]["version"]
+
+
+def test_the_root_and_the_import_rules_list_every_distribution():
+    root = read(ROOT)
+    assert set(DISTRIBUTION_OF.values()) == set(root["tool"]["uv"]["sources"]) <= requirements(root["project"])
+    rules = configparser.ConfigParser()
+    rules.read(ROOT / ".importlinter")
+    assert set(rules["importlinter"]["root_packages"].split()) == set(DISTRIBUTION_OF)
+
+
+def test_each_directive_is_a_distribution_of_its_own_with_an_entry_point_for_each_name(project):
+    engine = project.engine()
+    directives = engine.directives.all()
+    assert len(directives) == len(list(ROOT.glob("perseus_builtin_directives/*/pyproject.toml")))
+    for directive in directives:
+        distribution = engine.directives.origin(directive).name
+        entries = [entry for entry in engine.plugins.entry_points if entry.distribution == distribution]
+        assert distribution == f"perseus-directive-{directive.name}"
+        assert {entry.name for entry in entries if entry.group == "perseus.directives"} == {
+            directive.name,
+            *directive.aliases,
+        }
+
+
+def test_the_type_stub_lists_the_public_api():
+    import perseus_core
+
+    stub = ast.parse((ROOT / "perseus_core/src/perseus_core/__init__.pyi").read_text())
+    assert sorted(alias.name for node in stub.body for alias in node.names) == perseus_core.__all__
+    assert all(getattr(perseus_core, name) is not None for name in perseus_core.__all__)
