@@ -1,0 +1,1 @@
+"""Keeps rendered files fresh: watch, and jobs for cron, systemd, launchd and schtasks."""

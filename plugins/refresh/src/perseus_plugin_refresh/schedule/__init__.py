@@ -1,0 +1,1 @@
+"""Jobs for the system's schedulers, one module a scheduler."""

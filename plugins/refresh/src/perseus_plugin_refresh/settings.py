@@ -1,0 +1,10 @@
+"""The `watch` section of the config."""
+
+from perseus_core import Setting, hookimpl
+
+INTERVAL = Setting("watch.poll_interval_s", float, 5.0, "Seconds between runs of commands and checks under `watch`")
+
+
+@hookimpl
+def perseus_settings() -> list[Setting]:
+    return [INTERVAL]

@@ -1,0 +1,1 @@
+"""`perseus watch`: render again whenever an input changes."""
