@@ -1,0 +1,1 @@
+"""Connects assistants to Perseus: MCP entries, start hooks and perseus hook."""

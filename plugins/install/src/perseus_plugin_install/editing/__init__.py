@@ -1,0 +1,1 @@
+"""Changing a value in someone else's config file, and no other byte."""

@@ -1,0 +1,1 @@
+"""`perseus hook`: the context, handed to an assistant as its session starts."""
