@@ -5,24 +5,13 @@ from typing import Any
 
 import click
 
-from perseus_core import (
-    Context,
-    PerseusError,
-    UsageError,
-    echo_json,
-    echo_text,
-    hookimpl,
-    json_option,
-    listed_under,
-    open_engine,
-    report,
-    workspace_option,
-)
+from perseus_core import PerseusError, UsageError, hookimpl, json_option, listed_under, open_engine, workspace_option
 from perseus_plugin_checkpoints import reports
 from perseus_plugin_checkpoints.checkpoint import Checkpoint
 from perseus_plugin_checkpoints.index import read_checkpoint
 from perseus_plugin_checkpoints.store import history, open_store, save
 from perseus_plugin_records import counted, excerpt
+from perseus_plugin_records.printing import finish
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -44,7 +33,7 @@ def checkpoint(
         raise UsageError("--task is empty", "say what you are working on")
     ctx = open_engine(workspace).context()
     saved = save(ctx, task, status=status, next=next_step, notes=notes, agent=agent)
-    _finish(ctx, _as_json(saved) if as_json else f"Checkpoint {saved.id} saved: {excerpt(ctx, saved.task, 100)}")
+    finish(ctx, _as_json(saved) if as_json else f"Checkpoint {saved.id} saved: {excerpt(ctx, saved.task, 100)}")
 
 
 @listed_under("Handover", one_shot=True)
@@ -58,9 +47,9 @@ def recover(everywhere: bool, workspace: Path | None, as_json: bool) -> None:
     last = next(iter(open_store(ctx).recent(1, everywhere=everywhere)), None)
     if as_json:
         since = reports.since(ctx, last) if last and not everywhere else ""
-        _finish(ctx, {"checkpoint": last and _as_json(last), "since": since})
+        finish(ctx, {"checkpoint": last and _as_json(last), "since": since})
     else:
-        _finish(ctx, reports.recovery(ctx, last, everywhere=everywhere))
+        finish(ctx, reports.recovery(ctx, last, everywhere=everywhere))
 
 
 @listed_under("Handover", one_shot=True)
@@ -77,12 +66,12 @@ def diff(older: str, newer: str, old: Path | None, new: Path | None, workspace: 
     stored = [] if old and new else history(ctx)
     if len(stored) < 2 and not (old or new) and (older, newer) == ("1", "0"):
         nothing: dict[str, Any] = {"old": None, "new": None, "changes": {}}
-        _finish(ctx, nothing if as_json else f"Nothing to compare: this workspace has {_count(stored)}.")
+        finish(ctx, nothing if as_json else f"Nothing to compare: this workspace has {_count(stored)}.")
         return
     before = read_checkpoint(old) if old else _select(stored, older)
     after = read_checkpoint(new) if new else _select(stored, newer)
     data = {"old": _as_json(before), "new": _as_json(after), "changes": reports.differences(before, after)}
-    _finish(ctx, data if as_json else reports.comparison(ctx, before, after))
+    finish(ctx, data if as_json else reports.comparison(ctx, before, after))
 
 
 def _select(stored: list[Checkpoint], selector: str) -> Checkpoint:
@@ -98,14 +87,6 @@ def _count(stored: list[Checkpoint]) -> str:
 
 def _as_json(one: Checkpoint) -> dict[str, Any]:
     return {"id": one.id, **one.to_record()}
-
-
-def _finish(ctx: Context, result: str | dict[str, Any]) -> None:
-    report([*ctx.config.diagnostics, *ctx.record.diagnostics])
-    if isinstance(result, str):
-        echo_text(result + "\n")
-    else:
-        echo_json(ctx.mask(result))
 
 
 @hookimpl

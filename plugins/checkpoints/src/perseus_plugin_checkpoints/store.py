@@ -7,7 +7,7 @@ from perseus_plugin_checkpoints import hookspecs, settings
 from perseus_plugin_checkpoints.checkpoint import Checkpoint
 from perseus_plugin_checkpoints.file_store import FileCheckpoints
 from perseus_plugin_checkpoints.repository import MOST_RECORDED_FILES, position
-from perseus_plugin_records import current_agent, iso_time
+from perseus_plugin_records import current_agent, iso_time, storable
 
 _LONGEST_TTL = 100 * 365 * 86400
 
@@ -44,13 +44,13 @@ def save(ctx: Context, task: str, *, status: str = "", next: str = "", notes: st
     """Record where the work stands, without its secrets, and tell the listeners."""
     if not task.strip():
         raise ArgumentError("a checkpoint needs a task", "say what you are working on")
-    engine, store, here = ctx.engine, open_store(ctx), position(ctx)
+    store, here = open_store(ctx), position(ctx)
     said = {"task": task, "status": status, "next": next, "notes": notes}
-    said |= {"agent": agent or current_agent(engine.environ), "branch": here.branch}
+    said |= {"agent": agent or current_agent(ctx.engine.environ), "branch": here.branch}
     checkpoint = Checkpoint.from_record(
-        {key: engine.redact(text.encode("utf-8", "replace").decode()) for key, text in said.items()}
+        {key: storable(ctx, text) for key, text in said.items()}
         | {"written": iso_time(), "workspace": str(ctx.workspace), "commit": here.commit}
-        | {"uncommitted": [engine.redact(name) for name in here.uncommitted[:MOST_RECORDED_FILES]]}
+        | {"uncommitted": [storable(ctx, name) for name in here.uncommitted[:MOST_RECORDED_FILES]]}
     )
     stale_after = iso_time(checkpoint.written_at + min(max(ctx.config[settings.TTL], 0), _LONGEST_TTL))
     saved = store.add(checkpoint._replace(stale_after=stale_after), max(ctx.config[settings.MAX_KEEP], 0))

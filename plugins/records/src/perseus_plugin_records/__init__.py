@@ -5,7 +5,7 @@ from perseus_plugin_records.files import digest, file_names, locked, read_record
 from perseus_plugin_records.flat_yaml import parse_mapping
 from perseus_plugin_records.front_matter import FrontMatter, split_front_matter
 from perseus_plugin_records.moments import ago, epoch_seconds, iso_time, local_minute
-from perseus_plugin_records.wording import as_text, counted, excerpt, note_damage, one_line, printable
+from perseus_plugin_records.wording import as_text, counted, excerpt, note_damage, one_line, printable, storable
 
 __all__ = [
     "FrontMatter",
@@ -26,5 +26,6 @@ __all__ = [
     "printable",
     "read_record",
     "split_front_matter",
+    "storable",
     "to_yaml",
 ]

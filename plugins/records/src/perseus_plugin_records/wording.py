@@ -20,6 +20,11 @@ def printable(text: str) -> str:
     return text.translate(_NO_CONTROLS)
 
 
+def storable(ctx: Context, text: str) -> str:
+    """Text without its secrets, and without the stray bytes of a command line that is not UTF-8."""
+    return ctx.engine.redact(text.encode("utf-8", "replace").decode())
+
+
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 

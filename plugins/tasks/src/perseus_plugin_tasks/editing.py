@@ -1,0 +1,59 @@
+"""Setting values in a file's front matter, and leaving every other byte as it is."""
+
+import codecs
+import re
+from collections.abc import Mapping
+
+import yaml
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_FRONT_MATTER = re.compile(r"---[ \t]*+(?:\r\n?|\n)(.*?)(?<=[\r\n])(?:---|\.\.\.)[ \t]*+(?:[\r\n]|\Z)", re.DOTALL)
+
+
+def with_fields(data: bytes, fields: Mapping[str, str]) -> bytes:
+    """The file with these top-level keys set; an empty value is null. Raises ValueError if that cannot be done."""
+    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+    text = data[len(mark) :].decode(encoding, errors)
+    line_end = match[0] if (match := re.search(r"\r\n?|\n", text)) else "\n"
+    if not _FRONT_MATTER.match(text):
+        text = f"---{line_end}---{line_end}{text}"
+    found = _FRONT_MATTER.match(text)
+    assert found is not None
+    front = found[1]
+    for key, value in fields.items():
+        front = _with_field(front, key, value, line_end)
+    if _load(front) != _load(found[1]) | {key: value or "null" for key, value in fields.items()}:
+        raise ValueError("other values would change too")
+    return mark + (text[: found.start(1)] + front + text[found.end(1) :]).encode(encoding, errors)
+
+
+def _with_field(front: str, key: str, value: str, line_end: str) -> str:
+    # In ASCII, so that it suits a file in any encoding.
+    written = yaml.safe_dump([value or None], default_flow_style=True, width=float("inf")).strip()[1:-1]
+    root = yaml.compose(_parsable(front), yaml.BaseLoader)
+    nodes = [node for name, node in (root.value if root else ()) if name.value == key]
+    if not nodes:
+        indent = " " * root.start_mark.column if root else ""
+        return f"{front}{indent}{key}: {written}{line_end}"
+    start = nodes[-1].start_mark.index
+    end = start + len(front[start : nodes[-1].end_mark.index].rstrip())
+    return f"{front[:start]}{' ' * (start == end)}{written}{front[end:]}"
+
+
+def _load(front: str) -> dict[str, object]:
+    try:
+        return dict(yaml.load(_parsable(front), yaml.BaseLoader) or {})
+    except yaml.YAMLError as error:
+        raise ValueError("it would no longer parse") from error
+
+
+def _parsable(front: str) -> str:
+    """Bytes that are not UTF-8 give way to a letter, which keeps every position."""
+    return re.sub("[\ud800-\udfff]", "x", front)

@@ -1,0 +1,5 @@
+from tests.plugins.inbox.contract import InboxStoreContract
+
+
+class TestFiles(InboxStoreContract):
+    pass
