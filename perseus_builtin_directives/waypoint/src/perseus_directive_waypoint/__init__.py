@@ -1,10 +1,13 @@
 """`@waypoint`: this workspace's last checkpoint, its age, and what has changed since."""
 
+import sys
 import time
 
 from perseus_core import Call, Context, Directive, Param, code_span, hookimpl
 from perseus_plugin_checkpoints import age, latest, since
-from perseus_plugin_records import ago, one_line
+from perseus_plugin_records import ago, excerpt
+
+_BRIEF_LENGTH = 160
 
 
 def resolve(call: Call, ctx: Context) -> str:
@@ -13,20 +16,19 @@ def resolve(call: Call, ctx: Context) -> str:
         return "No checkpoint for this workspace yet."
     if call["ttl"] is not None and time.time() - checkpoint.written_at > call["ttl"]:
         return f"No recent checkpoint: the last was written {ago(checkpoint.written_at)}."
+    length = _BRIEF_LENGTH if call["brief"] else sys.maxsize
     fields = {
         "Checkpoint written": f"{checkpoint.written} ({age(checkpoint)})",
         "Task": checkpoint.task,
         "Status": checkpoint.status,
         "Next": checkpoint.next,
-        "Workspace": checkpoint.workspace,
+        "Workspace": "" if call["brief"] else checkpoint.workspace,
         "Notes": checkpoint.notes,
-        "Agent": checkpoint.agent,
+        "Agent": "" if call["brief"] else checkpoint.agent,
         "Branch": " at ".join(code_span(part) for part in (checkpoint.branch, checkpoint.commit[:7]) if part),
         "Since then": since(ctx, checkpoint) if call["changes"] else "",
     }
-    # Masked while a secret still has its own lines.
-    lines = [f"**{label}:** {one_line(ctx.mask(value))}" for label, value in fields.items() if value.strip()]
-    return "\n".join(lines)
+    return "\n".join(f"**{label}:** {excerpt(ctx, value, length)}" for label, value in fields.items() if value.strip())
 
 
 @hookimpl
@@ -34,8 +36,9 @@ def perseus_directives() -> list[Directive]:
     params = (
         Param("ttl", float, default=None, minimum=0, help="Ignore one older than this many seconds"),
         Param("changes", bool, default=True, help="Compare it with the repository"),
+        Param("brief", bool, default=False, help="Shorten it"),
     )
     summary = "Show the last checkpoint and what has changed since"
-    examples = ("@waypoint", "@waypoint ttl=86400 changes=false")
+    examples = ("@waypoint", "@waypoint brief=true", "@waypoint ttl=86400 changes=false")
     aliases = {"wp": "", "chk": ""}
     return [Directive("waypoint", resolve, summary, params, examples=examples, aliases=aliases, volatile=True)]

@@ -3,10 +3,11 @@
 from perseus_plugin_checkpoints.checkpoint import Checkpoint
 from perseus_plugin_checkpoints.file_store import FileCheckpoints
 from perseus_plugin_checkpoints.reports import age, recovery, since
-from perseus_plugin_checkpoints.repository import Changes, Position, changes_since, position
+from perseus_plugin_checkpoints.repository import MOST_RECORDED_FILES, Changes, Position, changes_since, position
 from perseus_plugin_checkpoints.store import CheckpointStore, history, latest, open_store, save
 
 __all__ = [
+    "MOST_RECORDED_FILES",
     "Changes",
     "Checkpoint",
     "CheckpointStore",

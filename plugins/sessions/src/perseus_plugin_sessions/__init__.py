@@ -1,0 +1,6 @@
+"""Recent conversations, from the transcripts that assistants keep."""
+
+from perseus_plugin_sessions.conversation import Conversation
+from perseus_plugin_sessions.recent import Recent, recent_conversations
+
+__all__ = ["Conversation", "Recent", "recent_conversations"]

@@ -1,0 +1,96 @@
+"""Claude Code: a folder for each working directory, and a JSON Lines file for each conversation."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from perseus_core import Context
+from perseus_plugin_records import epoch_seconds
+from perseus_plugin_sessions import places
+from perseus_plugin_sessions.conversation import Candidate, Conversation, Message, UnknownFormatError, field, text_parts
+from perseus_plugin_sessions.reading import is_small, json_lines
+
+_LONGEST_FOLDER_NAME = 200
+_TITLES = ("customTitle", "aiTitle", "lastPrompt", "summary")
+_HIDDEN = ("isMeta", "isSidechain", "isCompactSummary")
+_BOOKKEEPING = ("summary", "system", "file-history-snapshot", "queue-operation", "progress", "attachment")
+_NOT_TYPED = (
+    "<local-command-",
+    "<system-reminder>",
+    "<ide_",
+    "<bash-",
+    "<task-notification>",
+    "<session-start-hook>",
+    "[Request interrupted",
+)
+
+
+def find(ctx: Context) -> Iterator[Candidate]:
+    projects = places.host_folder(ctx, "CLAUDE_CONFIG_DIR", "~/.claude") / "projects"
+    ctx.track(projects)
+    own = _folder_name(str(ctx.workspace))[:_LONGEST_FOLDER_NAME]
+    # A subfolder's name starts with the workspace's, and so does a neighbour's: the records decide.
+    for folder in (projects / name for name in places.names_in(projects) if name.startswith(own)):
+        if folder.name == own or folder.name[len(own)] == "-":
+            ctx.track(folder)
+            files = [os.path.join(folder, name) for name in places.names_in(folder) if name.endswith(".jsonl")]
+            yield from places.candidates("Claude Code", files, partial(_read, ctx, folder.name == own))
+
+
+def _folder_name(path: str) -> str:
+    # JavaScript sees two characters in each one beyond the basic plane.
+    return re.sub(r"[^A-Za-z0-9]", lambda match: "--" if ord(match[0]) > 0xFFFF else "-", path)
+
+
+def _read(ctx: Context, in_own_folder: bool, path: str, wanted: int) -> Conversation | None:
+    messages: list[Message] = []
+    titles: dict[str, str] = {}
+    started, is_placed, has_prompt, is_known, is_empty, whole = None, False, False, False, True, is_small(path)
+    for record in json_lines(path):
+        if not is_placed and "cwd" in record:
+            if record.get("isSidechain") or not places.is_in_workspace(ctx, record["cwd"]):
+                return None
+            is_placed = True
+        titles |= {key: record[key] for key in _TITLES if isinstance(record.get(key), str)}
+        is_known, is_empty = is_known or _is_known(record), False
+        started = started or epoch_seconds(record.get("timestamp"))
+        if message := _message(record):
+            messages.append(message)
+            has_prompt = has_prompt or message.is_prompt
+        if not whole and has_prompt and len(messages) >= wanted:
+            break
+    if not (is_known or is_empty) and (in_own_folder or is_placed):
+        raise UnknownFormatError(path)
+    title = next((titles[key] for key in _TITLES if key in titles), "")
+    if not is_placed:
+        return None
+    return Conversation(started or os.path.getmtime(path), messages, len(messages) if whole else None, title)
+
+
+def _is_known(record: dict[str, Any]) -> bool:
+    if record.get("type") in ("user", "assistant"):
+        return "cwd" in record and isinstance(field(record, "message", "content"), str | list)
+    return record.get("type") in _BOOKKEEPING or any(key in record for key in _TITLES)
+
+
+def _message(record: dict[str, Any]) -> Message | None:
+    if record.get("type") not in ("user", "assistant") or any(record.get(flag) for flag in _HIDDEN):
+        return None
+    parts = text_parts(field(record, "message", "content"))
+    if record["type"] == "user":
+        parts = list(filter(None, map(_as_typed, parts)))
+    return Message(record["type"] == "user", "\n".join(parts)) if parts else None
+
+
+def _as_typed(text: str) -> str:
+    """What the user wrote. A slash command says what was asked only if it has arguments."""
+    if text.lstrip().startswith("<command-"):
+        name, arguments = (_inside(tag, text) for tag in ("command-name", "command-args"))
+        return f"{name} {arguments}" if arguments else ""
+    return "" if text.lstrip().startswith(_NOT_TYPED) else text
+
+
+def _inside(tag: str, text: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()

@@ -1,0 +1,43 @@
+"""Where transcripts are, and whose they are."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from perseus_core import Context, expand_home
+from perseus_plugin_sessions.conversation import Candidate, Conversation
+
+
+def host_folder(ctx: Context, variable: str, default: str) -> Path:
+    return expand_home(ctx.peek_env(variable) or default, ctx.engine.environ)
+
+
+def names_in(folder: str | Path) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def is_in_workspace(ctx: Context, folder: object) -> bool:
+    """Whether a conversation held in `folder` is this workspace's. A project nested in it is another project."""
+    if not isinstance(folder, str) or not os.path.isabs(folder) or "\0" in folder:
+        return False
+    real, workspace = os.path.realpath(folder), str(ctx.workspace)
+    # Every project that was ever deleted would count as a subfolder of the home folder.
+    is_container = ctx.engine.user_home.resolve().is_relative_to(workspace)
+    while real.startswith(ctx.engine.workspace_prefix) and not is_container:
+        if any(os.path.exists(os.path.join(real, marker)) for marker in (".git", ".perseus")):
+            return False
+        real = os.path.dirname(real)
+    return real == workspace
+
+
+def candidates(
+    assistant: str, paths: list[str], read: Callable[[str, int], Conversation | None]
+) -> Iterator[Candidate]:
+    for path in paths:
+        with suppress(OSError):  # deleted a moment ago
+            yield Candidate(os.stat(path).st_mtime, assistant, partial(read, path))
