@@ -1,0 +1,1 @@
+"""perseus suggest: skills and open tasks, ranked for what you are doing."""

@@ -1,0 +1,1 @@
+from tests.plugins.llm.support import endpoint as endpoint
