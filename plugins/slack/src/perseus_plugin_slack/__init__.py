@@ -1,0 +1,1 @@
+"""Perseus in Slack."""
