@@ -18,8 +18,9 @@ class Session:
         from agent.memory_manager import MemoryManager
         from hermes_cli import plugins
         from hermes_cli.config import load_config
-        from plugins.memory import load_memory_provider
         from tools.memory_tool import MemoryStore
+
+        from plugins.memory import load_memory_provider
 
         if self.manager:
             self.manager.shutdown_all()

@@ -38,6 +38,7 @@ def capabilities(line):
         "find . -name '*.py' | xargs wc -l",
         "apt install git bash",
         "cat .env.example",
+        'files=(a.py "b c"); ls "${files[@]}"',
         "source .venv/bin/activate && command -v bash && bash --version",
         "cat > notes.md <<EOF\nlater: git push\nEOF",
     ],
@@ -84,6 +85,8 @@ def test_a_line_needs_the_capability_of_each_command_in_it(line, expected):
 
 PUSHES = ["git push", "g''it \"push\"", "\\git pu\\sh", "git\\\n push", "git -c a.b=c push", "X=1 git push >/dev/null"]
 HIDDEN_PUSHES = [
+    "echo >&'$(git push)'",
+    *("x=(&& '\ngit push\n')", "x=( <<E\ngit push\nE\n)", "echo $[${x[ ]]\ngit push\n$}"),
     *("G=git; $G push", "P=push; git $P", "git $'\\x70ush'", "{git,push}", "git pus{h,h}", "git${IFS}push"),
     *(
         "echo push | xargs git",

@@ -130,3 +130,12 @@ def test_doctor_follows_the_provider_from_missing_to_working(project, vault):
     assert problems() == []
     project.write(home / "plugins/perseus-vault/rules.py", "# older")
     assert problems() == ["Hermes has another version of perseus-vault"]
+
+
+def test_installed_by_perseus_the_provider_is_healthy_and_loads_in_hermes(project, vault, start):
+    done = project.cli("install", "--target", "hermes", "--memory")
+    assert done.returncode == 0, done.stderr
+    project.env |= {"PERSEUS_VAULT_URL": vault.url, "PERSEUS_VAULT_MCP_TOKEN": vault.token}
+    project.env["PERSEUS_VAULT_AUTHORITY_MODE"] = "enforce"
+    assert [check.level for check in perseus_doctor_checks(project.engine())] == ["ok", "ok"]
+    assert start(home=project.home / ".hermes").memory_tool("perseus_remember", content="Installed")["success"]

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 _REDIRECTION = re.compile(r"\d*(<<<|<<-|<<|<&|<>|<(?!\()|>>|>&|>\||>(?!\())|(&>>?)")
-_PLAIN_BRACES = re.compile(r"\$\{[^'\"`\\(){}@]*\}|\$\{(\w+\[@\]|@)\}")
+_PLAIN_BRACES = re.compile(r"\$\{[^'\"`\\(){}@\n]*\}|\$\{(\w+\[@\]|@)\}")
 _ANSI_QUOTED = re.compile(r"\$'((?:[^'\\]|\\.)*)'", re.DOTALL)
 _BACKQUOTED = re.compile(r"`((?:[^`\\]|\\.)*)`", re.DOTALL)
+_PLAIN_ARRAY = re.compile(r"""(?:[\w \t./*$=:,@+-]|"[\w ./$-]*"|'[^'\n]*')*\)""")
 _BLANK = re.compile(r"(?:[ \t]|\\\n)*")
 _WORD_END = " \t\n;&|()<>"
 _NO_PATTERN = ("[", "[[", "{", "{}")
@@ -90,6 +91,9 @@ class _Scanner:
         self._at += 1
         if char == "(" and before and before in "(@?*+!":
             self._may_be_in_expression = True
+        # After a syntax error in an array, bash drops that line and runs the next, even from inside a quote.
+        if char == "(" and before == "=" and not _PLAIN_ARRAY.match(self._text, self._at):
+            raise Unreadable("an array holds more than plain words")
         if char == ")" and waiting:
             raise Unreadable("a here-document starts inside parentheses that close before it")
         while char == "\n" and waiting:
@@ -118,6 +122,8 @@ class _Scanner:
             if target.computed or not re.fullmatch(r"[\w.-]+", target.text) or target.text.startswith("-"):
                 raise Unreadable("a here-document has an unusual delimiter")
             waiting.append(_HereDocument(command, target, operator == "<<-"))
+        elif operator == ">&" and not re.fullmatch(r"[\w./-]+", target.text):
+            raise Unreadable("bash expands the target of >& twice")
         else:
             command.redirected.append(target)
 
@@ -202,8 +208,8 @@ class _Scanner:
             return Word("$()", computed=True)
         if match := self._match(_PLAIN_BRACES):
             return Word(match[0], computed=True)
-        if self._peek() == "`" or self._peek(2) == "${":
-            raise Unreadable("an expansion is left open, or holds quotes or commands")
+        if self._peek() == "`" or self._peek(2) in ("${", "$["):
+            raise Unreadable("an expansion is left open, or is not a plain variable")
         # `$$` is one expansion, so its second sign starts nothing.
         text = "$$" if self._peek(2) == "$$" else "$"
         self._at += len(text)
