@@ -1,0 +1,23 @@
+"""`@ports`: the services and ports that a project's files declare, and whether anything listens there."""
+
+from perseus_core import Call, Context, Directive, Param, hookimpl
+
+
+def resolve(call: Call, ctx: Context) -> str:
+    from perseus_directive_ports.survey import service_groups
+    from perseus_plugin_manifests import listing, project_folders
+
+    groups = service_groups(project_folders(ctx, call["path"]), ctx, check=call["check"])
+    return listing(groups, call["max_bytes"]) or "No manifest declares a service or port."
+
+
+@hookimpl
+def perseus_directives() -> list[Directive]:
+    params = (
+        Param("path", positional=True, default=".", role="path", help="The folder"),
+        Param("check", bool, default=True, help="Say which local ports listen"),
+        Param("max_bytes", int, default=2000, minimum=100, help="Size of the list"),
+    )
+    summary = "List the services and ports that manifests declare"
+    examples = ("@ports", "@ports deploy check=false")
+    return [Directive("ports", resolve, summary, params, effects=("read", "network"), examples=examples)]

@@ -1,0 +1,32 @@
+"""The files that give a stack away."""
+
+from collections.abc import Sequence
+
+from perseus_plugin_manifests.folders import Folder
+
+COMPOSE_FILES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
+"""In the order in which Docker Compose looks for them."""
+
+STACKS = {
+    "Python": ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py", "tox.ini"),
+    "Node": ("package.json",),
+    "Rust": ("Cargo.toml",),
+    "Go": ("go.mod",),
+    "Java": ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"),
+    "C/C++": ("CMakeLists.txt", "meson.build", "configure.ac"),
+    "Docker": ("Dockerfile", *COMPOSE_FILES),
+}
+_C_SOURCES = (".c", ".cc", ".cpp", ".cxx")
+
+
+def stacks_of(folders: Sequence[Folder]) -> list[str]:
+    """The stacks of a project, those of its top folder first."""
+    found = []
+    for folder in folders:
+        if folder.path.partition("/")[0] in ("doc", "docs"):
+            continue
+        found += [stack for stack, names in STACKS.items() if folder.first(*names)]
+        is_made = any("Makefile" in one.files for one in (folder, *folder.parents))
+        if is_made and folder.path in ("", "src") and any(name.endswith(_C_SOURCES) for name in folder.files):
+            found.append("C/C++")
+    return list(dict.fromkeys(found))

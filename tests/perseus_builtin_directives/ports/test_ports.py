@@ -1,0 +1,96 @@
+import json
+import socket
+
+import pytest
+
+
+def declared(project, files):
+    for name, text in files.items():
+        project.write(name, text)
+    document = project.render("@ports check=false\n")
+    assert not document.problems
+    return document.text.strip()
+
+
+@pytest.mark.parametrize(
+    ("entry", "shown"),
+    [
+        ("8080:80", " on 8080"),
+        ("22:22", " on 22"),
+        ('"127.0.0.1:5433:5432"', " on 5433"),
+        ('"[::1]:6001:6001"', " on 6001"),
+        ("10.0.0.5:81:80", " on 10.0.0.5:81"),
+        ("53:53/udp", " on 53/udp"),
+        ("9090-9091:8080-8081", " on 9090-9091"),
+        ("{target: 80, published: 8081}", " on 8081"),
+        ('"${UNSET:-3000}:80"', " on 3000"),
+        ('"${FROM_FILE:-3000}:80"', " on 4000"),
+        ('"${UNSET:-${FROM_SHELL}}:80"', " on 5000"),
+        ("3000", ""),
+        ("{target: 80}", ""),
+        ('"127.0.0.1::80"', ""),
+        ('"${UNSET}:80"', ""),
+        ('"${API_TOKEN}:80"', ""),
+        ("99999:80", ""),
+    ],
+)
+def test_compose_ports(project, entry, shown):
+    project.env |= {"FROM_SHELL": "5000", "API_TOKEN": "1234"}
+    files = {
+        "compose.yaml": f"services:\n  web:\n    ports:\n    - {entry}\n",
+        ".env": "FROM_FILE=4000\nFROM_SHELL=1\n",
+    }
+    assert declared(project, files) == f"- `compose.yaml`: `web`{shown}"
+
+
+@pytest.mark.parametrize(("tag", "shown"), [("", "80 and 81"), ("!override", "81")])
+def test_an_ignored_override_file_counts(project, tag, shown):
+    files = {
+        "docker-compose.yml": "services: {web: {ports: ['80:80']}, worker: {}}",
+        "docker-compose.override.yml": f"services:\n  web:\n    ports: {tag} ['81:80']",
+        ".gitignore": "*.override.yml",
+    }
+    assert declared(project, files) == f"- `docker-compose.yml`: `web` on {shown}, `worker`"
+
+
+def test_other_declarations(project):
+    scripts = {
+        "dev": "next dev -p 3001",
+        "api": "PORT=4001 node .",
+        "docs": "vite --port=5174",
+        "build": "mkdir -p 2024",
+    }
+    files = {
+        "Dockerfile": "FROM a AS build\nEXPOSE 1\nFROM b\nEXPOSE 80 53/udp $PORT # 99\n",
+        ".env": "PORT=8000\nSMTP_PORT=25\n",
+        "web/package.json": json.dumps({"scripts": scripts}),
+        "api/pom.xml": "",
+        "api/src/main/resources/application.yml": "server:\n  port: 8443\n",
+    }
+    assert declared(project, files).split("\n") == [
+        "- `Dockerfile`: `EXPOSE` 80 and 53/udp (inside the container)",
+        "- `.env`: `PORT` on 8000",
+        "- `api/src/main/resources/application.yml`: `server.port` on 8443",
+        "- `web/package.json`: `dev` on 3001, `api` on 4001, `docs` on 5174",
+    ]
+
+
+@pytest.mark.parametrize("text", ["services: [", "services: 3", "- a", ""])
+def test_a_bad_file_declares_nothing(project, text):
+    assert declared(project, {"compose.yaml": text}) == "No manifest declares a service or port."
+
+
+def test_local_ports_are_looked_at_with_no_gate(project):
+    with socket.create_server(("127.0.0.1", 0)) as listening, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        up, down = listening.getsockname()[1], closed.getsockname()[1]
+        services = {
+            "web": {"ports": [f"127.0.0.1:{up}:80", f"{up}:53/udp"]},
+            "db": {"ports": [f"127.0.0.1:{down}:5432"]},
+        }
+        project.write("compose.yaml", json.dumps({"services": services}))
+        document = project.render("@ports\n")
+    assert not document.diagnostics
+    assert (
+        document.text == f"- `compose.yaml`: `web` on {up} (listening) and {up}/udp, `db` on {down} (not listening)\n"
+    )
