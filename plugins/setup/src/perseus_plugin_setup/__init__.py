@@ -1,0 +1,1 @@
+"""`perseus quickstart` and `perseus init`."""
