@@ -106,3 +106,11 @@ def test_a_published_pack_reads_the_same(project):
     assert len(ours.pop("warnings")) == len(theirs.pop("warnings"))
     assert ours["renders"][0].pop("format") == "md"
     assert ours == theirs
+
+
+def test_vault_overrides_count_as_the_workspaces_config(project):
+    project.write_source('@memory query="x"\n')
+    write_pack(project, "out.md", perseus_vault={"enabled": False, "command": ["touch", "ran"]})
+    document = project.render()
+    assert "Memory is turned off" in document.text
+    assert "perseus_vault.command is ignored" in document.problems[0].message

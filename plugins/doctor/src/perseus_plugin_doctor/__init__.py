@@ -1,0 +1,1 @@
+"""`perseus doctor`, with checks that plugins contribute."""

@@ -1,0 +1,128 @@
+"""Doctor checks: for each assistant in use, which file it will load, how old that is, and whether it fits."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from perseus_core import Diagnostic, PerseusError, describe_age, hookimpl
+from perseus_plugin_hosts.advice import carries, imports, text_of
+from perseus_plugin_hosts.facts import Host
+from perseus_plugin_hosts.presence import chain_above, hidden_files, hosts_in_use, loaded_files
+from perseus_plugin_hosts.table import HOSTS, find_host
+
+if TYPE_CHECKING:
+    from perseus_core import Engine, Target
+
+_KEEP_FRESH = "run `perseus render`; `perseus watch` or `perseus install` keeps it fresh"
+
+
+@hookimpl
+def perseus_doctor_checks(engine: Engine) -> Iterator[Diagnostic]:
+    try:
+        targets = {target.output: target for target in engine.targets() if target.output}
+    except PerseusError:
+        targets = {}  # the pack's own check says why
+    named = [find_host(target.host) for target in targets.values() if target.host]
+    in_use = hosts_in_use(engine)
+    hosts = [host for host in HOSTS.values() if host.output and (host in in_use or host in named)]
+    if not hosts:
+        yield Diagnostic(
+            "note", "found no assistant in use", "`perseus init --profile NAME` names one", code="assistants"
+        )
+    for host in hosts:
+        yield from _reach(engine, host, targets)
+    for output, target in targets.items():
+        yield _freshness(engine, output, target)
+
+
+def _reach(engine: Engine, host: Host, targets: dict[Path, Target]) -> Iterator[Diagnostic]:
+    folder, code = engine.workspace, f"{host.name}-context"
+    loaded = loaded_files(host, folder)
+    imported = [file for file in targets for one in loaded if file.exists() and imports(host, text_of(one), file.name)]
+    listed = ", ".join(f"{_name(file, engine)} ({_age(file)} old)" for file in dict.fromkeys([*loaded, *imported]))
+    rendered = {file.resolve() for file in targets}
+    if any(file.resolve() in rendered for file in [*loaded, *imported]):
+        yield Diagnostic("ok", f"{host.title} loads {listed}", code=code)
+    else:
+        planned = set(loaded_files(host, folder, targets)) & set(targets)
+        cure = f"add a render with `output: {host.output}` to the pack" if targets else "run `perseus quickstart`"
+        message = (
+            f"{host.title} loads {listed}, and no file of the pack" if loaded else f"{host.title} finds no context file"
+        )
+        yield Diagnostic("warning", message, "run `perseus render`" if planned else cure, code=code)
+    for file in hidden_files(host, folder):
+        is_twin = file in targets and loaded[0] in targets and targets[file].source == targets[loaded[0]].source
+        if not (is_twin or carries(host, loaded[0], text_of(loaded[0]), file)):
+            message = f"{_name(loaded[0], engine)} hides {_name(file, engine)} from {host.title}"
+            yield Diagnostic(
+                "warning", message, "move its text into the source, or remove one of them", code=f"{host.name}-hidden"
+            )
+    for file in loaded:
+        yield from _fit(engine, host, file, file in targets)
+
+
+def _fit(engine: Engine, host: Host, file: Path, is_rendered: bool) -> Iterator[Diagnostic]:
+    text, name = text_of(file), _name(file, engine)
+    refit = f"set `assistant: {host.name}` for it in the pack and render, or " if is_rendered else ""
+    if limit := host.limit:
+        chain = [*chain_above(host, engine.workspace), file]
+        size = sum(one.stat().st_size for one in chain) if limit.unit == "bytes" else limit.measure(text)
+        subject = f"{name} with the files above it" if len(chain) > 1 else name
+        if size + host.framing <= limit.size:
+            yield Diagnostic("ok", f"{subject} fits {host.title}: {size:,} of {limit}", code=f"{host.name}-fit")
+        else:
+            message = f"{subject} has {size:,} {limit.unit}; past {limit.size:,}, {host.title} {host.overflow}"
+            yield Diagnostic("error", message, f"{refit}move details to other files", code=f"{host.name}-fit")
+    if host.scans:
+        from perseus_plugin_hosts.triggers import first_trigger
+
+        if found := first_trigger(text):
+            message = f"{host.title} drops the whole file over {found[1]}"
+            yield Diagnostic("error", message, f"{refit}reword it", file, found[0], code=f"{host.name}-scan")
+
+
+def _freshness(engine: Engine, output: Path, target: Target) -> Diagnostic:
+    name = _name(output, engine)
+    if not output.is_file():
+        return Diagnostic("warning", f"{name} has not been written", "run `perseus render`", code="output")
+    try:
+        state = _compared(engine, output, target)
+    except PerseusError as error:
+        return Diagnostic(
+            "error", f"{name} cannot be rendered: {error.message}", error.hint or "fix the source", code="output"
+        )
+    if state == "current":
+        return Diagnostic("ok", f"{name} is up to date", code="output")
+    if state == "stale":
+        return Diagnostic("warning", f"{name} is out of date ({_age(output)} old)", _KEEP_FRESH, code="output")
+    is_old = time.time() - output.stat().st_mtime > 24 * 3600
+    verb = "have changed" if state == "drifted" else "may have changed"
+    message = f"the live values of {name} {verb} since it was written {_age(output)} ago"
+    return Diagnostic("warning" if is_old else "note", message, _KEEP_FRESH, code="output")
+
+
+def _compared(engine: Engine, output: Path, target: Target) -> str:
+    """`current`, `stale`, `drifted` (in live values alone) or `unknown`. It runs no command to find out."""
+    from perseus_core import OutputFile, is_up_to_date, prepare
+
+    survey = engine.survey(target.source)
+    has_effects = any(call.commands() or "write" in call.directive.effects for call in survey.calls)
+    if has_effects or target.format in ("json", "html"):
+        edited = max(tree.file.stat().st_mtime for tree in survey.trees if tree.file)
+        return "stale" if edited > output.stat().st_mtime else "unknown"
+    rendition = prepare(engine, engine.resolve(target.source), target)
+    file = OutputFile(engine, output)
+    if file.own_text == file.fitted(rendition.text):
+        return "current"
+    return "drifted" if is_up_to_date(engine, rendition) else "stale"
+
+
+def _age(file: Path) -> str:
+    return describe_age(time.time() - file.stat().st_mtime)
+
+
+def _name(file: Path, engine: Engine) -> str:
+    return file.as_posix().removeprefix(f"{engine.workspace.as_posix()}/")
