@@ -3,10 +3,13 @@ import json
 
 import pytest
 from dotenv import dotenv_values
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perseus_core import parse_data
+from perseus_core.files.data import DEFAULT_LIMITS
+from perseus_core.files.plain_yaml import NotPlainError, read_plain
+from perseus_core.files.yaml_reader import YamlReader
 
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -57,6 +60,26 @@ def test_plain_dotenv_files_read_as_python_dotenv_reads_them(text):
 def test_yaml_scalars_and_keys_stay_as_written(project, key, written):
     project.write("c.yaml", f"{key}: {written}\n")
     assert project.render(f"@read c.yaml path={key}").text == written + "\n"
+
+
+YAML_VALUES = st.lists(
+    st.sampled_from([*"a1 0.-#:'\"[],~/e_\\", "no", "true", "Null", "inf", " #", ", ", "1.5", "é"]), max_size=3
+).map("".join)
+YAML_LINES = st.tuples(
+    st.sampled_from(["", "", "  ", "  ", "    ", " "]), st.sampled_from(["a:", "b: ", "on: ", "- ", "#"]), YAML_VALUES
+)
+
+
+@settings(max_examples=1500)
+@given(st.lists(YAML_LINES.map("".join), max_size=4), st.booleans())
+def test_plain_yaml_reads_as_the_real_parser_reads_it(lines, as_written):
+    text = "\n".join(["top:", *lines])
+    try:
+        plain = read_plain(text, as_written)
+    except NotPlainError:
+        return
+    reader = YamlReader(as_written, DEFAULT_LIMITS)
+    assert repr(plain) == repr((reader.read(text), reader.lines))
 
 
 def test_yaml_merge_keys_work(project):

@@ -205,7 +205,7 @@ class Engine:
         )
 
     def _check_config(self) -> None:
-        for section in self.config.sections():
+        for section in sorted(self.config.sections_beyond(keys.CORE_SETTINGS)):
             self.plugins.load("perseus.settings", section)
         declared = [setting for setting, _ in self.plugins.offers("perseus_settings", Setting)]
         self.config.check([*keys.CORE_SETTINGS, *declared], self.plugins.names("perseus.settings"))

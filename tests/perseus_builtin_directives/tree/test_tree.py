@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_it_shows_what_git_sees(project):
     project.write(".gitignore", "*.log\n!keep.log\nbuild/\n/top.txt\ndocs/**/gen\n")
     project.write("src/.gitignore", "local.txt\n")
@@ -13,6 +16,21 @@ def test_it_shows_what_git_sees(project):
     everything = project.render("@tree . all=true").text
     assert "a.log" in everything
     assert ".git/" not in everything
+
+
+@pytest.mark.parametrize(
+    "rules",
+    ["*\n!*/\n!*.py", "a/*", "a/**", "**/b", "**/b/c.py", "a/**/c.py", "/a/b/",
+     "*.p[xy]", "?.txt ", "\\#x", "a*a", "[^c].*", "b/\n!a/b/"],
+)  # fmt: skip
+def test_each_kind_of_rule_means_what_it_means_to_git(project, rules):
+    for name in ("a/b/c.py", "a/b/d.txt", "a/c.py", "b/c.py", "b/a", "#x", "aa", "e.txt"):
+        project.write(name, "")
+    project.write(".gitignore", rules + "\n")
+    project.git("init", "-q")
+    by_git = project.git("ls-files", "--others", "--exclude-standard").split()
+    listed = [entry.path for entry in project.engine().context().walk() if not entry.is_folder]
+    assert sorted(listed) == sorted(str(project.root / name) for name in by_git)
 
 
 def test_ignored_folders_and_links_are_not_entered(project):

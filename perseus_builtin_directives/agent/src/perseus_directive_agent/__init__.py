@@ -1,26 +1,45 @@
 """`@agent`: a command's output as it is, for programs that answer in markdown."""
 
-from perseus_core import Call, Context, Directive, DirectiveError, Gate, Output, Param, code_span, hookimpl
+import shlex
+
+from perseus_core import (
+    Call,
+    Context,
+    Directive,
+    DirectiveError,
+    Gate,
+    Output,
+    Param,
+    RefusedError,
+    code_span,
+    hookimpl,
+)
 
 
 def resolve(call: Call, ctx: Context) -> str | Output:
+    (command,) = commands(call)
     try:
-        stdout = ctx.capture(call["command"], timeout=call["timeout"])
-    except DirectiveError:
-        if call["fallback"] is None:
+        stdout = ctx.capture(command, timeout=call["timeout"])
+    except DirectiveError as error:
+        if call["fallback"] is None or isinstance(error, RefusedError):
             raise
         stdout = ""
     if stdout.strip():
         return stdout.strip() if call["strip"] else stdout
     ctx.skip_cache()
-    nothing = Output(f"> (no output from {code_span(call['command'])})", raw="")
+    nothing = Output(f"> (no output from {code_span(command)})", raw="")
     return nothing if call["fallback"] is None else str(call["fallback"])
+
+
+def commands(call: Call) -> list[str]:
+    return [call["command"] if call["prompt"] is None else f"{call['command']} {shlex.quote(call['prompt'])}"]
 
 
 @hookimpl
 def perseus_directives() -> list[Directive]:
     params = (
-        Param("command", positional=True, quoted=True, role="command", help="The shell command, in quotes"),
+        Param("command", positional=True, quoted=True, role="command", aliases=("agent",), help="The shell command"),
+        Param("prompt", default=None, help="Passed as its last argument"),
         Param("timeout", float, default=10, minimum=0.001, help="Seconds"),
         Param("strip", bool, default=True, help="Trim surrounding whitespace"),
         Param("fallback", default=None, role="fallback", help="Shown on failure or empty output"),
@@ -35,5 +54,6 @@ def perseus_directives() -> list[Directive]:
             effects=("shell",),
             examples=('@agent "./scripts/summary.sh" timeout=20',),
             gate=Gate("render.allow_agent_shell"),
+            commands=commands,
         )
     ]

@@ -67,6 +67,11 @@ class Config:
     def sections(self) -> list[str]:
         return list(dict.fromkeys([*self.user.data, *self.workspace.data]))
 
+    def sections_beyond(self, settings: Iterable[Setting]) -> set[str]:
+        """The sections that hold a key other than these."""
+        known, parents = _keys_and_parents(settings)
+        return {key.partition(".")[0] for layer in self.layers for key in _unknown(layer.data, "", known, parents)}
+
     def check(self, settings: Iterable[Setting], other_sections: Iterable[str]) -> None:
         """Type-check these settings now, and note keys that look like a slip for one of them."""
         sections = set(self.sections())
@@ -80,8 +85,7 @@ class Config:
         """A note for each key that no declared setting reads."""
         if not self.sections():
             return
-        known = {key for setting in self.settings.values() for key in (setting.key, *setting.older_keys)}
-        parents = {key.rsplit(".", cut)[0] for key in known for cut in (1, 2) if "." in key}
+        known, parents = _keys_and_parents(self.settings.values())
         for layer in self.layers:
             for key in _unknown(layer.data, "", known, parents):
                 meant = closest(key, [*known, *parents, *other_sections])
@@ -161,6 +165,11 @@ class Config:
 
 def _from_workspace(offer: tuple[Any, bool]) -> Resolved:
     return Resolved(offer[0], "workspace profile" if offer[1] else "workspace")
+
+
+def _keys_and_parents(settings: Iterable[Setting]) -> tuple[set[str], set[str]]:
+    known = {key for setting in settings for key in (setting.key, *setting.older_keys)}
+    return known, {key.rsplit(".", cut)[0] for key in known for cut in (1, 2) if "." in key}
 
 
 def _unknown(data: dict[str, Any], prefix: str, known: set[str], parents: set[str]) -> Iterator[str]:

@@ -76,7 +76,7 @@ class CommandAccess(FileAccess):
         for file in git.state_files(root) if root else [self.workspace / ".git"]:
             self.track(file)
         environ = git.git_environment(self.engine.environ)
-        if arguments[0] in git.READS_WORKTREE:
+        if arguments[0] in git.READS_WORKTREE and git.may_have_filters(self.workspace):
             filters = self._execute(git.git_argv(git.LIST_FILTERS), "", environ, timeout, keys.MIB)
             if filters.truncated or filters.timed_out or filters.code > 1:
                 return CommandResult(filters.code or 1, "", filters.stderr, timed_out=filters.timed_out)

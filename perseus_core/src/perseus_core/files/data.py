@@ -57,15 +57,26 @@ def parse_data(
             return _parse_toml(text)
         if kind == "dotenv":
             return _parse_dotenv(text)
-        from perseus_core.files.yaml_reader import YamlReader
-
-        return YamlReader(as_written, limits).read(text)
+        return read_yaml(text, as_written, limits)[0]
     except RecursionError:
         raise ParseError(f"{shown} is not usable {kind.upper()}: {limits.too_deep()}") from None
     except ParseError as error:
         place = f"{shown}:{error.line}" if error.line else shown
         error.message = f"{place} is not usable {kind.upper()}: {error.message}"
         raise
+
+
+def read_yaml(text: str, as_written: bool, limits: DataLimits = DEFAULT_LIMITS) -> tuple[Any, dict[str, int]]:
+    """The value, and the line of each key by its dotted path."""
+    from perseus_core.files.plain_yaml import NotPlainError, read_plain
+
+    try:
+        return read_plain(text, as_written)
+    except NotPlainError:
+        from perseus_core.files.yaml_reader import YamlReader
+
+    reader = YamlReader(as_written, limits)
+    return reader.read(text), reader.lines
 
 
 def parse_error(cause: str, line: int) -> ParseError:

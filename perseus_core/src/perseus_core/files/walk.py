@@ -1,11 +1,11 @@
 """Listing folders the way git sees them, without entering what is left out."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from perseus_core.files.ignore_rules import Rule, parse_rule
 from perseus_core.locations import git_folders, git_root
 
 
@@ -17,14 +17,10 @@ class Entry(NamedTuple):
     """0 for the children of the folder that was asked for."""
 
 
+Rules = list[tuple[str, list[Rule]]]
+"""The rules of each ignore file, with the folder that its paths start at."""
 Omit = Callable[[str], bool]
 Enter = Callable[[Entry], bool]
-
-
-class _Rule(NamedTuple):
-    base: str
-    pattern: re.Pattern[str]
-    ignores: bool
 
 
 class Walker:
@@ -49,7 +45,7 @@ class Walker:
                 return True
         return False
 
-    def _inherited_rules(self, top: Path, workspace: Path) -> list[_Rule]:
+    def _inherited_rules(self, top: Path, workspace: Path) -> Rules:
         root = git_root(top)
         rules = self._rules_in(str(git_folders(root)[1] / "info" / "exclude"), str(root)) if root else []
         for folder in reversed(top.parents):
@@ -57,11 +53,11 @@ class Walker:
                 rules += self._rules_in(str(folder / ".gitignore"), str(folder))
         return rules
 
-    def _rules_in(self, file: str, base: str) -> list[_Rule]:
-        lines = [line for line in self._read_rules(file).split("\n") if line.strip() and line[0] != "#"]
-        return [rule for line in lines if (rule := _compile(line, base))]
+    def _rules_in(self, file: str, base: str) -> Rules:
+        rules = list(filter(None, map(parse_rule, self._read_rules(file).split("\n"))))
+        return [(base, rules)] if rules else []
 
-    def _descend(self, folder: str, level: int, rules: list[_Rule] | None, omit: Omit, enter: Enter) -> Iterator[Entry]:
+    def _descend(self, folder: str, level: int, rules: Rules | None, omit: Omit, enter: Enter) -> Iterator[Entry]:
         self._on_folder(folder)
         try:
             with os.scandir(folder) as listing:
@@ -79,20 +75,11 @@ class Walker:
                 yield from self._descend(path, level + 1, rules, omit, enter)
 
 
-def _compile(line: str, base: str) -> _Rule | None:
-    from pathspec.util import lookup_pattern
-
-    try:
-        pattern = lookup_pattern("gitignore")(line)
-    except (ValueError, re.error):
-        return None  # git skips a malformed line too
-    regex = getattr(pattern, "regex", None)
-    return _Rule(base, regex, bool(pattern.include)) if regex else None
-
-
-def _ignores(rules: list[_Rule], path: str, is_folder: bool) -> bool:
-    path = path.replace(os.sep, "/") + ("/" if is_folder else "")
-    for rule in reversed(rules):
-        if rule.pattern.search(path[len(rule.base.rstrip(os.sep)) + 1 :]):
-            return rule.ignores
+def _ignores(rules: Rules, path: str, is_folder: bool) -> bool:
+    name = os.path.basename(path)
+    for base, own_rules in reversed(rules):
+        relative = path[len(base.rstrip(os.sep)) + 1 :].replace(os.sep, "/")
+        for ignores, folders_only, by_name, matches in reversed(own_rules):
+            if (is_folder or not folders_only) and matches(name if by_name else relative):
+                return ignores
     return False

@@ -1,15 +1,14 @@
 """YAML built from the parser's events, so that depth and alias expansion can be bounded before they hurt."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
 from perseus_core.files.data import DataLimits, parse_error
+from perseus_core.files.plain_yaml import LITERALS, scalar_as_written
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_LITERALS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _TYPED_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("bool", "int", "float", "null"))
 _CHARACTERS_PER_VALUE = 64
 
@@ -98,12 +97,8 @@ class YamlReader:
         text: str = event.value
         if event.style or event.tag:
             return text
-        if text in _LITERALS:
-            return _LITERALS[text]
-        if self._as_written:
-            if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text):
-                return int(text)
-            return float(text) if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) and repr(float(text)) == text else text
+        if self._as_written or text in LITERALS:
+            return scalar_as_written(text)
         tag = self._types.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
         if tag not in _TYPED_TAGS:
             return text

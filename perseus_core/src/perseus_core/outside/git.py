@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from perseus_core.errors import DirectiveError
+from perseus_core.files.text import read_text_file
 from perseus_core.locations import git_folders
 
 LIST_FILTERS = ("config", "--show-scope", "--name-only", "-z", "--get-regexp", r"^filter\.")
 READS_WORKTREE = frozenset({"status", "diff", "diff-index", "diff-files", "ls-files", "describe", "blame", "grep"})
 
+_LEADS_TO_FILTERS = ("filter", "include", "worktreeconfig")
 _OVERRIDES = {
     "core.fsmonitor": "false",
     "core.hooksPath": "/dev/null",
@@ -49,6 +52,17 @@ def git_environment(environ: Mapping[str, str], filter_listing: str = "") -> dic
         "GIT_ALLOW_PROTOCOL": "none",  # a partial clone would fetch through the configured transport
         "LC_ALL": "C",
     }
+
+
+def may_have_filters(workspace: Path) -> bool:
+    """False only where the repository's config can be seen to name none, which saves asking git."""
+    if not (workspace / ".git" / "HEAD").is_file() or (workspace / "HEAD").exists():
+        return True
+    try:
+        config = read_text_file(workspace / ".git" / "config").lower()
+    except DirectiveError:
+        return True
+    return (workspace / ".git" / "commondir").exists() or any(word in config for word in _LEADS_TO_FILTERS)
 
 
 def state_files(root: Path) -> list[Path]:

@@ -23,7 +23,7 @@ def header_span(text: str) -> tuple[int, int] | None:
     """Where the `@perseus` line is. Front matter and blank lines may come before it."""
     if text.startswith(("@perseus\n", "@perseus ")):
         return 0, text.find("\n") + 1 or len(text)
-    match = re.match(_HEADER, text)
+    match = re.match(_HEADER, text) if text.lstrip()[:1] in ("@", "-") else None
     return match.span(2) if match else None
 
 

@@ -97,8 +97,7 @@ def by_shape(text: str, *, authored: bool) -> Iterator[Finding]:
     for rule, markers, real, loose in _SHAPES:
         for marker in markers:
             if marker in text:
-                # At the start of a word only: `task-…` holds no `sk-` token.
-                pattern = rf"(?<![A-Za-z0-9])(?:{real if authored else loose or real})"
+                pattern = real if authored else loose or real
                 yield from (Finding(*match.span(), rule) for match in _near(marker, pattern, text))
     if "PRIVATE KEY" in text:
         yield from _private_keys(text, authored)
@@ -139,10 +138,11 @@ def holds_secret(name: str, value: str) -> bool:
 
 def _near(marker: str, pattern: str, text: str) -> Iterator[re.Match[str]]:
     """The matches that start where `marker` does, which is much faster to look for."""
-    compiled = re.compile(pattern)
     position = text.find(marker)
     while position >= 0:
-        if match := compiled.match(text, position):
+        # At the start of a word only: `task-…` holds no `sk-` token.
+        in_word = (before := text[max(position - 1, 0) : position]).isascii() and before.isalnum()
+        if match := None if in_word else re.compile(pattern).match(text, position):
             yield match
         position = text.find(marker, match.end() if match else position + 1)
 
