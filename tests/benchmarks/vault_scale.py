@@ -42,6 +42,11 @@ class Language:
         return {"category": "notes", "key": key, "workspace_hash": WORKSPACE, "body_json": body}
 
 
+def export_file(language, size, workspace):
+    notes = (language.note(f"note-{number}") | {"workspace_hash": workspace} for number in range(size))
+    return "\n".join(map(json.dumps, notes))
+
+
 def filled(path, size, language):
     vault = Vault(SqliteStore(path), lambda value: value)
     notes = [language.note(f"note-{number}") for number in range(size)]

@@ -38,7 +38,7 @@ def capture(ctx: Context, checkpoint: Checkpoint) -> bool:
     from perseus_vault_client import State
 
     client, scope = connect(ctx.engine).client, backend.writing_scope(ctx.engine)
-    category, key = ctx.config[settings.CAPTURE_CATEGORY], f"session-{checkpoint.id}"
+    category, key = ctx.config[settings.CAPTURE_CATEGORY], f"session-{checkpoint.fingerprint[:12]}"
     fields = {"Task": checkpoint.task, "Status": checkpoint.status, "Next": checkpoint.next, "Notes": checkpoint.notes}
     lines = (f"{name}: {ctx.engine.redact(value)}" for name, value in fields.items() if value)
     body = {"content": "\n".join([f"Checkpoint of {checkpoint.written[:10]}.", *lines])}

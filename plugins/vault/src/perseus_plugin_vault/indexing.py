@@ -29,7 +29,9 @@ def indexed(entity: Entity) -> Entity:
     body = entity.body
     lines = passages(body)
     day = dates.day_of(lines[0] if lines else "", entity.valid_from)
-    names = " ".join([entity.category, entity.key, *entity.tags, entity.topic_path, MONTHS[day.month - 1]])
+    # "may" is mostly a verb, and would match a twelfth of all memories.
+    month = MONTHS[day.month - 1].replace("may", "")
+    names = " ".join([entity.category, entity.key, *entity.tags, entity.topic_path, month])
     terms = [index_terms(line) for line in lines]
     terms.append([*index_terms(names), dates.month_term(day), dates.day_term(day)])
     triggers = body.get("recall_when", []) if isinstance(body, dict) else []

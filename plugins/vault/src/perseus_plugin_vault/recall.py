@@ -101,7 +101,12 @@ def confidence(entity: Entity, rank: int, count: int) -> float:
 def _listed(store: Store, request: Request, wanted: int) -> list[Entity]:
     if not request.when.is_set:
         return store.select(request.filter(), "newest", wanted)
-    return _at_the_time(store, request, store.select(request.filter(), "newest"))
+    found: list[Entity] = []
+    size, offset = max(wanted, _POOL), 0
+    while len(found) < wanted and (page := store.select(request.filter(), "newest", size, offset)):
+        found += _at_the_time(store, request, page)
+        size, offset = size * 2, offset + size
+    return found
 
 
 def _ranked(vault: Vault, request: Request, wanted: int) -> Recalled:

@@ -93,6 +93,9 @@ def from_record(vault: Vault, record: Any) -> History:
     past = record["history"] if isinstance(record.get("history"), list) else []
     same = [each for each in past if isinstance(each, dict) and "body_json" in each]
     live = _version(vault, record)
+    is_dated = any(record.get(_RENAMED[field]) is not None for field in ("created_at", "recorded_at"))
+    if not is_dated and (known := at_address(vault.store, live)) and known.body_json == live.body_json:
+        live = live._replace(recorded_at=known.recorded_at, accessed_at=known.accessed_at)
     earlier = (_version(vault, each) for each in same)
     return [*(each._replace(category=live.category, key=live.key, workspace=live.workspace) for each in earlier), live]
 

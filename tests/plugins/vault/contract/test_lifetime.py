@@ -191,3 +191,9 @@ def test_another_vaults_records_are_screened_and_their_links_repointed(tools, st
     reply = tools.traverse(category="c", key="a")
     assert [node["key"] for node in reply["traversed"]] == ["b"]
     assert (reply["entity"]["body_json"], len(reply["entity"]["links"])) == ('"[REDACTED:github_token]"', 1)
+
+
+def test_importing_an_undated_record_again_adds_no_version(tools, store, clock):
+    for expected in ({"created": 1}, {"unchanged": 1}):
+        clock.now += 1000
+        assert transfer.absorb(store, [transfer.from_record(tools.vault, {**PORT, "body_json": "3001"})]) == expected

@@ -75,7 +75,7 @@ def recall(
     workspace: Path | None,
     as_json: bool,
 ) -> None:
-    """Search this workspace's and the global memories; with no QUERY, list the newest."""
+    """Search this workspace's and the global memories. With no QUERY, list the newest."""
     from perseus_plugin_vault.connection import unreachable
 
     with session(workspace) as (engine, _, client):

@@ -25,7 +25,7 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 @click.argument("file", type=_FILE, default="-")
 @workspace_option
 def export(file: Path, workspace: Path | None) -> None:
-    """Write the memories of all workspaces, with history and links, as JSON Lines to FILE or stdout."""
+    """Write all memories as JSON Lines. Those of every workspace, with history and links, go to FILE or stdout."""
     with session(workspace, patient=True) as current:
         lines = [json.dumps(record, ensure_ascii=False) + "\n" for record in _exported(current)]
     if str(file) == "-":
@@ -41,7 +41,7 @@ def export(file: Path, workspace: Path | None) -> None:
 @click.option("--url", help="Read from the Vault at this address; the token is PERSEUS_VAULT_MCP_TOKEN.")
 @workspace_option
 def import_(file: Path | None, command: str | None, url: str | None, workspace: Path | None) -> None:
-    """Add an export, or all that another Vault holds, to the embedded Vault. It is safe to repeat."""
+    """Add an export, or all that another Vault holds. It goes to the embedded Vault, and is safe to repeat."""
     from perseus_plugin_vault import transfer
     from perseus_plugin_vault.embedded import open_vault
     from perseus_plugin_vault.errors import Refused

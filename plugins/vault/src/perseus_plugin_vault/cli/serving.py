@@ -27,7 +27,7 @@ _LARGEST_REQUEST = 32 * 1024 * 1024
 @click.option("--mcp-token", help=f"The bearer token. {settings.TOKEN_VARIABLE} keeps it out of the process list.")
 @workspace_option
 def serve(db: Path | None, transport: str, port: int, host: str, mcp_token: str | None, workspace: Path | None) -> None:
-    """Offer the embedded Vault as an MCP server, with the published Vault's tools."""
+    """Offer the embedded Vault as an MCP server. It has the published Vault's tools."""
     from perseus_plugin_vault.connection import token
     from perseus_plugin_vault.embedded import open_vault
     from perseus_plugin_vault.server import build_server

@@ -39,7 +39,7 @@ def stats(workspace: Path | None, as_json: bool) -> None:
 @workspace_option
 @json_option
 def decay(dry_run: bool, workspace: Path | None, as_json: bool) -> None:
-    """Weaken unused memories in all workspaces, and archive those unused for about three weeks."""
+    """Weaken unused memories. In all workspaces, those unused for about three weeks are archived."""
     with session(workspace, patient=True) as (_, chosen, client):
         if dry_run and chosen.is_external and client.health().get("implementation") != IMPLEMENTATION:
             raise PerseusError(f"{chosen} has no dry run")
@@ -57,7 +57,7 @@ def decay(dry_run: bool, workspace: Path | None, as_json: bool) -> None:
 @global_option
 @workspace_option
 def review(approved: tuple[str, ...], rejected: tuple[str, ...], is_global: bool, workspace: Path | None) -> None:
-    """List, approve or reject the memories that wait for review (see perseus_vault.review)."""
+    """List, approve or reject waiting memories. They wait when perseus_vault.review is on."""
     from perseus_plugin_vault import lifecycle
     from perseus_plugin_vault.embedded import open_vault
     from perseus_plugin_vault.store import Filter

@@ -43,6 +43,13 @@ def periods(text: str) -> list[Period]:
     return found
 
 
+def without_days(text: str) -> str:
+    """The 8 of "8 May 2023" is no keyword: it would match 8 November."""
+    for form in _FORMS[1:]:
+        text = re.sub(form, r"\g<month> \g<year>", text, flags=re.IGNORECASE | re.ASCII)
+    return text
+
+
 def day_of(first_line: str, valid_from: int) -> date:
     """The day that a memory is about: the one that it opens with, else the one from which it is true."""
     named = periods(first_line[:200])

@@ -37,8 +37,8 @@ def rarity(frequency: float, total: float) -> float:
 
 def analyse(store: Store, text: str) -> Query:
     text = text[:_MOST_CHARACTERS]
-    phrase = query_terms(text)
     periods = dates.periods(text)
+    phrase = query_terms(dates.without_days(text) if periods else text)
     dated = [dates.month_term(period.first) for period in periods]
     dated += [dates.day_term(period.first) for period in periods if period.first == period.last]
     total, frequency = store.frequencies(list(dict.fromkeys(phrase + compounds(text) + dated)))

@@ -29,7 +29,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         )""",
         "CREATE UNIQUE INDEX by_address ON entities (key, category, workspace) WHERE invalidated_at IS NULL",
         "CREATE INDEX by_fingerprint ON entities (fingerprint) WHERE invalidated_at IS NULL",
-        "CREATE INDEX by_age ON entities (recorded_at)",
+        "CREATE INDEX by_age ON entities (recorded_at, workspace, type)",
         "CREATE INDEX with_triggers ON entities (decay_score) WHERE triggers <> ''",
         "CREATE INDEX pinned ON entities (decay_score) WHERE always_on",
         # The workspace is indexed as one more word, so a search of one never walks the matches of another.
