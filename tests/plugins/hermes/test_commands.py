@@ -167,6 +167,7 @@ def repository(tmp_path, monkeypatch):
         ({"command": "GIT_DIR=../other/.git git push"}, ["git:unknown"]),
         ({"command": "cd $THERE && git push"}, ["git:unknown"]),
         ({"command": "ln -s ../other new && cd new && git push"}, ["git:unknown"]),
+        ({"command": "git push; nice hub push fork"}, ["git:unknown", SCOPE]),
         ({"command": "ssh build git push"}, ["git:unknown"]),
     ],
 )

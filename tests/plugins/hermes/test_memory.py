@@ -83,6 +83,12 @@ def test_a_lost_session_is_retried_once(start, relay):
     assert len(relay.arguments_of("recall")) == len(relay.arguments_of("initialize")) == 2
 
 
+def test_a_vault_that_shares_one_session_among_its_clients_is_usable(start, relay):
+    already_initialised = {"jsonrpc": "2.0", "id": 1, "error": {"code": -32002, "message": "Already initialized"}}
+    relay.rewrites["initialize"] = lambda result: (200, json.dumps(already_initialised).encode())
+    assert recalled(start(PERSEUS_VAULT_URL=relay.url), "x") == []
+
+
 def test_a_timed_out_search_and_a_write_held_for_review_are_reported(start, relay):
     hermes = start(PERSEUS_VAULT_URL=relay.url)
     relay.rewrites["recall"] = lambda result: {"items": [], "outcome": {"status": "timeout"}}

@@ -35,6 +35,12 @@ class Effects:
     redirects_git: bool = False
     unreadable: str = ""
 
+    def add(self, capabilities: set[str]) -> None:
+        """What a rule found. A rule does not say where a push goes."""
+        self.capabilities |= capabilities
+        if rules.PUSH in capabilities:
+            self.pushes.append(Push(None))
+
     def opaque(self, reason: str) -> None:
         self.capabilities.add(rules.OPAQUE)
         self.unreadable = self.unreadable or reason
@@ -100,9 +106,7 @@ def _is_prose_command(words: list[Word]) -> bool:
 def _read_program(words: list[Word], effects: Effects, depth: int) -> None:
     name, arguments = _name(words[0]), words[1:]
     matched = _matching_rules(words)
-    effects.capabilities |= matched
-    if rules.PUSH in matched:
-        effects.pushes.append(Push(None))
+    effects.add(matched)
     if words[0].computed or name in rules.REBINDERS:
         effects.opaque("the program's name is decided at run time")
         _read_mentions(_joined(words), effects)
@@ -188,9 +192,7 @@ def _read_wrapped(name: str, arguments: list[Word], effects: Effects, depth: int
             if _name(word) in rules.WRAPPERS:
                 break
         else:
-            effects.capabilities |= _matching_rules(arguments[index:]) | _own_capabilities(
-                _name(word), arguments[index + 1 :]
-            )
+            effects.add(_matching_rules(arguments[index:]) | _own_capabilities(_name(word), arguments[index + 1 :]))
     if name in ("ssh", "watch", "su", "script", "tmux", "screen", "parallel", "env"):
         _read_mentions(_joined(arguments), effects)
 
@@ -231,8 +233,7 @@ def _read_git_arguments(subcommand: str, arguments: list[Word], effects: Effects
     elif subcommand in rules.GIT_HELPERS and (
         texts & {"push", "dcommit", "submit"} or any(w.computed for w in arguments)
     ):
-        effects.capabilities.add(rules.PUSH)
-        effects.pushes.append(Push(None))
+        effects.add({rules.PUSH})
     elif subcommand not in rules.GIT_PROSE:
         _read_mentions(_joined(arguments), effects)
 
@@ -254,9 +255,7 @@ def _read_mentions(text: str, effects: Effects) -> None:
             found = _matching_rules(following, least_words=2)
             if _name(word) == "git" and _git_subcommand(following) in rules.GIT_PUSHES:
                 found.add(rules.PUSH)
-            effects.capabilities |= found
-            if rules.PUSH in found:
-                effects.pushes.append(Push(None))
+            effects.add(found)
 
 
 def _git_subcommand(words: list[Word]) -> str | None:
