@@ -1,0 +1,1 @@
+"""Token counts, `perseus prompt-size` and `perseus compress`."""
