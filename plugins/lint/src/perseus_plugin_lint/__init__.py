@@ -1,0 +1,1 @@
+"""`perseus check`: mistakes in sources, and rotten references in prose."""

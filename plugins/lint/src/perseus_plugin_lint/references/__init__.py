@@ -1,0 +1,1 @@
+"""References in prose that lead nowhere: paths, links and scripts."""

@@ -1,0 +1,101 @@
+"""The files of a project today. Names are relative to its root, with forward slashes."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from perseus_core import DirectiveError, Engine, git_root, read_text_file
+
+_MAX_GIT_BYTES = 64 * 1024 * 1024
+_MAX_FILE_BYTES = 4 * 1024 * 1024
+
+
+class Names:
+    """Files, and the folders above them, searchable by how they end."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self.files = sorted(set(files))
+        self.folders: set[str] = set()
+        for file in self.files:
+            while (file := posixpath.dirname(file)) and file not in self.folders:
+                self.folders.add(file)
+        self._by_last_part: dict[str, list[str]] = defaultdict(list)
+        for name in (*self.files, *sorted(self.folders)):
+            self._by_last_part[posixpath.basename(name)].append(name)
+
+    def ending_in(self, tail: str) -> list[str]:
+        return [
+            name for name in self._by_last_part.get(posixpath.basename(tail), ()) if f"/{name}".endswith(f"/{tail}")
+        ]
+
+
+class ProjectFiles:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._repository = git_root(engine.workspace)
+        self.root = self._repository or engine.workspace
+        self._ignore_rules: dict[str, GitIgnoreSpec] = {}
+
+    @cached_property
+    def names(self) -> Names:
+        """What git tracks or would track."""
+        if listed := self.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--full-name", ":/"):
+            return Names(name.rstrip("/") for name in listed.split("\0") if name and self.exists(name))
+        entries = self._engine.context().walk()
+        return Names(self.name_of(Path(entry.path)) for entry in entries if not entry.is_folder)
+
+    def name_of(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def exists(self, name: str) -> bool:
+        return os.path.lexists(os.path.join(self.root, name))
+
+    def is_folder(self, name: str) -> bool:
+        return os.path.isdir(os.path.join(self.root, name))
+
+    def text(self, name: str) -> str:
+        """Empty if it cannot be read, or if a link leads out of the project."""
+        path = Path(os.path.realpath(self.root / name))
+        with suppress(DirectiveError):
+            return read_text_file(path, _MAX_FILE_BYTES) if path.is_relative_to(self.root) else ""
+        return ""
+
+    def is_ignored(self, name: str) -> bool:
+        """Whether a `.gitignore` expects it, so that it may well be missing from a fresh clone."""
+        parts = name.split("/")
+        verdict = False
+        for depth in range(len(parts)):
+            rules, rest = self._rules_of("/".join(parts[:depth])), "/".join(parts[depth:])
+            answers = [rules.check_file(form).include for form in (rest, f"{rest}/")]
+            verdict = verdict if answers == [None, None] else any(answers)
+        return verdict
+
+    def is_in_submodule(self, name: str) -> bool:
+        return any(f"{name}/".startswith(f"{folder}/") for folder in self._submodules)
+
+    def git(self, *arguments: str) -> str:
+        """What git prints; nothing where there is no git, no repository or no answer."""
+        with suppress(DirectiveError):
+            if self._repository and (result := self._engine.context().git(*arguments, max_bytes=_MAX_GIT_BYTES)).ok:
+                return result.stdout
+        return ""
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        settings = (line.partition("=") for line in self.text(".gitmodules").splitlines())
+        return [value.strip() for key, _, value in settings if key.strip() == "path"]
+
+    def _rules_of(self, folder: str) -> GitIgnoreSpec:
+        if folder not in self._ignore_rules:
+            rules = GitIgnoreSpec.from_lines([])
+            for line in self.text(posixpath.join(folder, ".gitignore")).splitlines():
+                with suppress(ValueError):  # git skips a malformed line too
+                    rules += GitIgnoreSpec.from_lines([line])
+            self._ignore_rules[folder] = rules
+        return self._ignore_rules[folder]
