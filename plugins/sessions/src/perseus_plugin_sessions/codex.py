@@ -56,12 +56,14 @@ def _read(ctx: Context, path: str, wanted: int) -> Conversation | None:
     if not places.is_in_workspace(ctx, meta["cwd"]) or field(meta, "source", "subagent"):
         return None
     messages: list[Message] = []
-    has_prompt, was_answered, whole = False, False, is_small(path)
+    has_prompt, was_answered, was_item, whole = False, False, False, is_small(path)
     for record in records:
         was_answered = was_answered or field(record, "payload", "role") == "assistant"
-        # While Codex moves from one shape to the other, a message can be there in both.
-        if (message := _message(record)) and messages[-1:] != [message]:
+        is_item = field(record, "payload", "type") == "item_completed"
+        # A message can be there in both shapes.
+        if (message := _message(record)) and (messages[-1:] != [message] or is_item == was_item):
             messages.append(message)
+            was_item = is_item
             has_prompt = has_prompt or message.is_prompt
         if not whole and has_prompt and len(messages) >= wanted:
             break

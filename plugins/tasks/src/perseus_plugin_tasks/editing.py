@@ -27,9 +27,13 @@ def with_fields(data: bytes, fields: Mapping[str, str]) -> bytes:
     found = _FRONT_MATTER.match(text)
     assert found is not None
     front = found[1]
-    for key, value in fields.items():
-        front = _with_field(front, key, value, line_end)
-    if _load(front) != _load(found[1]) | {key: value or "null" for key, value in fields.items()}:
+    try:
+        for key, value in fields.items():
+            front = _with_field(front, key, value, line_end)
+        is_exact = _load(front) == _load(found[1]) | {key: value or "null" for key, value in fields.items()}
+    except yaml.YAMLError:
+        raise ValueError("it would no longer parse") from None
+    if not is_exact:
         raise ValueError("other values would change too")
     return mark + (text[: found.start(1)] + front + text[found.end(1) :]).encode(encoding, errors)
 
@@ -48,10 +52,7 @@ def _with_field(front: str, key: str, value: str, line_end: str) -> str:
 
 
 def _load(front: str) -> dict[str, object]:
-    try:
-        return dict(yaml.load(_parsable(front), yaml.BaseLoader) or {})
-    except yaml.YAMLError as error:
-        raise ValueError("it would no longer parse") from error
+    return dict(yaml.load(_parsable(front), yaml.BaseLoader) or {})
 
 
 def _parsable(front: str) -> str:

@@ -1,0 +1,1 @@
+"""perseus graph: a source's directives and what they touch."""
