@@ -172,7 +172,7 @@ def test_a_small_render_imports_only_what_it_uses(project):
     directives = {name.partition(".")[0] for name in loaded if name.startswith("perseus_directive_")}
     assert directives == {"perseus_directive_date", "perseus_directive_env", "perseus_directive_read"}
     heavy = {"mcp", "tiktoken", "asyncio", "http.client", "urllib.request", "httpx", "httpx2", "requests", "yaml"}
-    heavy |= {"platformdirs", "importlib_metadata", "sqlite3", "subprocess", "logging", "rich"}
+    heavy |= {"platformdirs", "importlib_metadata", "sqlite3", "subprocess", "logging", "rich", "click"}
     assert loaded & heavy == set()
 
 

@@ -1,14 +1,11 @@
 """The public API of Perseus. Each name is imported on first use; `__init__.pyi` lists them for type checkers."""
 
 _NAMES_BY_MODULE = {
-    "cli.kit": (
-        "echo_json",
-        "echo_text",
+    "cli.console": ("echo_json", "echo_text", "open_engine", "report"),
+    "cli.options": (
         "json_option",
         "listed_under",
         "no_cache_option",
-        "open_engine",
-        "report",
         "source_argument",
         "tier_option",
         "workspace_option",

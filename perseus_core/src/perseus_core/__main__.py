@@ -1,6 +1,7 @@
 """The `perseus` script."""
 
 import gc
+import os
 import sys
 
 
@@ -11,12 +12,36 @@ def main() -> None:
         print(f"perseus {__version__}")
         return
     gc.disable()  # the shell turns it on again for commands that may run for long
-    from perseus_core.cli.shell import run
-
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
     try:
-        run()
+        _dispatch(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:  # a command is plugin code
+        if os.environ.get("PERSEUS_DEBUG"):
+            raise
+        from perseus_core.cli.console import fail
+
+        fail(error)
     finally:
         gc.freeze()  # spares the collection at exit
+
+
+def _dispatch(arguments: list[str]) -> None:
+    from perseus_core.locations import perseus_home
+    from perseus_core.plugins.manager import Plugins
+
+    plugins = Plugins(perseus_home(os.environ))
+    plugins.load("perseus.shortcuts", arguments[0] if arguments else "")
+    for implementation in plugins.implementations("perseus_shortcut"):
+        if shortcut := plugins.ask(implementation, {"arguments": arguments}):
+            shortcut()
+            return
+    from perseus_core.cli.shell import build_cli
+
+    build_cli(plugins).main(arguments, "perseus")
 
 
 if __name__ == "__main__":

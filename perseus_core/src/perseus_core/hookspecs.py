@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import pluggy
@@ -39,6 +39,11 @@ def perseus_directives() -> Iterable[Directive]:
 @hookspec
 def perseus_commands() -> Iterable[click.Command]:
     """Group `perseus.commands`, loaded when the entry point's name is typed."""
+
+
+@hookspec
+def perseus_shortcut(arguments: list[str]) -> Callable[[], None] | None:
+    """Group `perseus.shortcuts`, named like a command: runs its plainest forms without importing click."""
 
 
 @hookspec

@@ -85,9 +85,12 @@ def main_checkout(workspace: Path) -> Path:
 
 def path_hash(path: Path) -> str:
     """The 16 hex digits that name a workspace in stores."""
-    import hashlib
+    try:  # CPython's own implementation; hashlib first loads OpenSSL, a twentieth of a small render
+        sha256 = __import__("_sha256" if sys.version_info < (3, 12) else "_sha2").sha256
+    except ImportError:
+        from hashlib import sha256
 
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+    return str(sha256(os.fsencode(path)).hexdigest()[:16])
 
 
 def _pointer(file: Path) -> str:

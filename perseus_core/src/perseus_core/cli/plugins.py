@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from perseus_core.cli import kit
+from perseus_core.cli import console, options
 from perseus_core.hookspecs import hookimpl
 
 
-@kit.listed_under("Authoring")
+@options.listed_under("Authoring")
 @click.group(invoke_without_command=True)
-@kit.workspace_option
-@kit.json_option
+@options.workspace_option
+@options.json_option
 @click.pass_context
 def plugins(context: click.Context, workspace: Path | None, as_json: bool) -> None:
     """List the plugins, name clashes and load errors."""
@@ -19,9 +19,9 @@ def plugins(context: click.Context, workspace: Path | None, as_json: bool) -> No
         return
     from perseus_core.plugins.inventory import take_inventory
 
-    inventory = take_inventory(kit.open_engine(workspace))
+    inventory = take_inventory(console.open_engine(workspace))
     if as_json:
-        kit.echo_json(inventory._asdict())
+        console.echo_json(inventory._asdict())
         return
     width = max(len(plugin["name"]) for plugin in inventory.plugins)
     for plugin in inventory.plugins:
@@ -44,7 +44,7 @@ def new(name: str, into: Path) -> None:
 
     from perseus_core.plugins.scaffold import scaffold
 
-    folder = scaffold(name, into, kit.open_engine().directives.names)
+    folder = scaffold(name, into, console.open_engine().directives.names)
     click.echo(f"Created {folder}. Install it beside Perseus, and run its test:")
     click.echo(
         f"  {sys.executable} -m pip install -e {folder.absolute()} pytest\n  {sys.executable} -m pytest {folder}"

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import gc
 import os
-import sys
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, get_args
 
 import click
 
-from perseus_core.cli.kit import Section
+from perseus_core.cli.options import Section
 from perseus_core.diagnostics import closest
 from perseus_core.errors import PerseusError
 from perseus_core.locations import perseus_home
-from perseus_core.markdown import visible
 from perseus_core.plugins.manager import Plugins
 from perseus_core.version import __version__
 
@@ -23,17 +21,19 @@ GROUP, HOOK = "perseus.commands", "perseus_commands"
 
 
 class PluginCommands(click.Group):
+    installed: Plugins
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(self._all)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        found = self._installed.find(HOOK, GROUP, cmd_name, click.Command)
+        found = self.installed.find(HOOK, GROUP, cmd_name, click.Command)
         return found[0] if found else self._all.get(cmd_name)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         command = self.get_command(ctx, args[0])
         if command is None and not ctx.resilient_parsing and not args[0].startswith("-"):
-            if cause := self._installed.why_broken(GROUP, args[0]):
+            if cause := self.installed.why_broken(GROUP, args[0]):
                 raise PerseusError(cause, "repair or uninstall that plugin")
             meant = closest(args[0], self._all)
             ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean {meant!r}?" if meant else ""))
@@ -54,53 +54,22 @@ class PluginCommands(click.Group):
                     )
 
     @cached_property
-    def _installed(self) -> Plugins:
-        return Plugins(perseus_home(os.environ))
-
-    @cached_property
     def _all(self) -> dict[str, click.Command]:
         """Drop-ins too, which takes an engine and its config."""
         from perseus_core.engine import Engine
 
-        plugins = self._installed
+        plugins = self.installed
         with suppress(PerseusError):  # help must work beside a broken config
             plugins = Engine().plugins
         plugins.load(GROUP)
         return {command.name: command for command, _ in reversed(list(plugins.offers(HOOK, click.Command)))}
 
 
-def build_cli() -> click.Group:
+def build_cli(installed: Plugins | None = None) -> click.Group:
     @click.group("perseus", cls=PluginCommands, context_settings={"help_option_names": ["-h", "--help"]})
     @click.version_option(__version__, message="perseus %(version)s")
     def cli() -> None:
         """Perseus resolves the directives in .perseus/context.md into current facts for AI coding assistants."""
 
+    cli.installed = installed or Plugins(perseus_home(os.environ))
     return cli
-
-
-def run(arguments: list[str] | None = None) -> None:
-    """Run one command and exit. Whatever goes wrong is one line on stderr."""
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(encoding="utf-8", errors="replace")
-    engines: list[Any] = []
-    try:
-        build_cli().main(arguments, "perseus", obj=engines)
-    except Exception as error:  # a command is plugin code
-        if os.environ.get("PERSEUS_DEBUG"):
-            raise
-        click.echo(visible(f"perseus: error: {_message(error, engines)}"), err=True)
-        try:
-            sys.stdout.flush()
-        except OSError:  # or Python would fail the same way again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(error.exit_code if isinstance(error, PerseusError) else 1)
-
-
-def _message(error: Exception, engines: list[Any]) -> str:
-    message = str(error)
-    if not isinstance(error, PerseusError | OSError):
-        message = f"{type(error).__name__}: {error} (PERSEUS_DEBUG=1 shows the traceback)"
-    with suppress(PerseusError):
-        return str(engines[-1].redact(message)) if engines else message
-    return message

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from perseus_core.cli import kit
+from perseus_core.cli import console, options
 from perseus_core.config import keys
 from perseus_core.engine import Engine
 from perseus_core.errors import PerseusError
@@ -29,10 +29,10 @@ class _TrustGroup(click.Group):
         return command
 
 
-@kit.listed_under("Trust")
+@options.listed_under("Trust")
 @click.group(cls=_TrustGroup, invoke_without_command=True)
-@kit.workspace_option
-@kit.json_option
+@options.workspace_option
+@options.json_option
 @click.pass_context
 def trust(context: click.Context, workspace: Path | None, as_json: bool) -> None:
     """Show what this workspace may do, and approve its commands."""
@@ -41,17 +41,17 @@ def trust(context: click.Context, workspace: Path | None, as_json: bool) -> None
 
 
 @trust.command()
-@kit.workspace_option
-@kit.json_option
+@options.workspace_option
+@options.json_option
 def profile(workspace: Path | None, as_json: bool) -> None:
     """Show the effective permissions and where each comes from (the default)."""
-    engine = kit.open_engine(workspace or _inherited("workspace"))
+    engine = console.open_engine(workspace or _inherited("workspace"))
     reviews = review(engine, _sources(engine))
     permissions = {setting.key: engine.config.resolve(setting) for setting in _SHOWN_SETTINGS}
     gate = engine.policy.environment_gate
-    kit.report(diagnostic for diagnostic in engine.config.diagnostics if diagnostic.code != "unapproved" or as_json)
+    console.report(diagnostic for diagnostic in engine.config.diagnostics if diagnostic.code != "unapproved" or as_json)
     if as_json or _inherited("as_json"):
-        kit.echo_json(
+        console.echo_json(
             {
                 "workspace": engine.workspace,
                 "environment_gate": gate,
@@ -73,12 +73,12 @@ def profile(workspace: Path | None, as_json: bool) -> None:
 
 
 @trust.command()
-@kit.source_argument
-@kit.workspace_option
+@options.source_argument
+@options.workspace_option
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 def allow(source: Path | None, workspace: Path | None, yes: bool) -> None:
     """Approve the commands and settings that the workspace holds now."""
-    engine = kit.open_engine(workspace or _inherited("workspace"), source)
+    engine = console.open_engine(workspace or _inherited("workspace"), source)
     reviews = review(engine, [source] if source else _sources(engine))
     pending = [one for one in reviews if not one.approved]
     if not pending:
@@ -95,10 +95,10 @@ def allow(source: Path | None, workspace: Path | None, yes: bool) -> None:
 
 
 @trust.command()
-@kit.workspace_option
+@options.workspace_option
 def revoke(workspace: Path | None) -> None:
     """Withdraw all approvals of this workspace, in all its worktrees."""
-    engine = kit.open_engine(workspace or _inherited("workspace"))
+    engine = console.open_engine(workspace or _inherited("workspace"))
     count = len(engine.policy.approvals.digests)
     engine.policy.approvals.revoke()
     engine.audit.record("revocation", count=count)

@@ -99,6 +99,7 @@ class CommandAccess(FileAccess):
             timeout=min(timeout, self._run.time_left()),
             max_bytes=limit and limit + CLIP_MARGIN,
             cancellation=self._run.cancellation,
+            ends_by_itself=argv[:2] == ["git", "--no-pager"] and not self.cleared,
         )
         if shown:
             self._inputs.append(Input("command", self._run.redact(shown)))

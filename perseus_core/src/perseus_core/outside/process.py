@@ -61,9 +61,11 @@ def run_process(
     timeout: float,
     max_bytes: int | None,
     cancellation: Cancellation,
+    ends_by_itself: bool = False,
 ) -> CommandResult:
     """Run until the process itself exits, the time is up or stdout passes `max_bytes`; then kill its group."""
-    _reaper.start()
+    if not ends_by_itself:
+        _reaper.start()
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(

@@ -55,7 +55,7 @@ class Directives:
         return list(winners.values())
 
     def origin(self, directive: Directive | Tool) -> Plugin:
-        return self._origins.get(directive.resolve) or Plugin(directive.name)
+        return self._origins.get(directive.resolve) or self._plugins.owner_of(directive.resolve)
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -66,7 +66,7 @@ class Plugins:
     def register(self, hooks: object, plugin: Plugin | None = None) -> None:
         """Add a module or object with hook implementations."""
         if id(hooks) not in self._origins:
-            self._origins[id(hooks)] = plugin or self._owner_of(hooks)
+            self._origins[id(hooks)] = plugin or self.owner_of(hooks)
             self._pluggy.register(hooks, f"{id(hooks)}")
             self._implementations = {}
 
@@ -192,7 +192,7 @@ class Plugins:
             module = importlib.import_module(module_name)
         return getattr(module, attribute) if attribute else module
 
-    def _owner_of(self, hooks: object) -> Plugin:
+    def owner_of(self, hooks: object) -> Plugin:
         module = getattr(hooks, "__module__", None) or getattr(hooks, "__name__", "")
         package = module.partition(".")[0]
         for entry in self.entry_points:
