@@ -116,7 +116,7 @@ def test_without_a_usable_commit_it_goes_by_time(project, commit, expected):
     project.env["GIT_COMMITTER_DATE"] = "2020-01-01T00:00:00Z"
     project.write("old.py", "x")
     project.commit()
-    plant(project, age=60, commit=commit)
+    plant(project, age=60, commit=commit, branch="main" if commit else "")
     del project.env["GIT_COMMITTER_DATE"]
     project.write("new.py", "x")
     project.commit()
@@ -147,7 +147,8 @@ def test_git_runs_only_when_there_is_something_to_compare(project):
 
 def test_a_render_imports_nothing_heavy(project):
     project.write("tasks/task-01.md", "---\nid: task-01\nstatus: open\ndepends_on: []\nclosed: null\n---\n# A\n")
-    checkpoint(project, notes="a\nb")
+    saved = checkpoint(project, notes='a\n"b": it\'s é')
+    open_store(project.engine().context()).add(saved._replace(written=iso_time(), uncommitted=("a/b.py", "c d.py")))
     project.invoke("message", subject="Hi: you", body="a\nb")
     project.write_source("@waypoint\n@agora\n@inbox\n")
     script = "import sys; from perseus_core import Engine; print(Engine().render().text, *sys.modules)"

@@ -2,7 +2,6 @@
 
 from perseus_plugin_records.agents import current_agent
 from perseus_plugin_records.files import digest, file_names, locked, read_record, to_yaml
-from perseus_plugin_records.flat_yaml import parse_mapping
 from perseus_plugin_records.front_matter import FrontMatter, split_front_matter
 from perseus_plugin_records.moments import ago, epoch_seconds, iso_time, local_minute
 from perseus_plugin_records.wording import as_text, counted, excerpt, note_damage, one_line, printable, storable
@@ -22,7 +21,6 @@ __all__ = [
     "locked",
     "note_damage",
     "one_line",
-    "parse_mapping",
     "printable",
     "read_record",
     "split_front_matter",

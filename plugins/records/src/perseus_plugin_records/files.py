@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from perseus_core import PerseusError, read_text_file
-from perseus_plugin_records.flat_yaml import parse_mapping
+from perseus_core import ParseError, PerseusError, parse_data, read_text_file
 
 LOCK_PATIENCE_S = 120
 _LARGEST_RECORD = 16 * 1024 * 1024
@@ -19,8 +18,15 @@ def read_record(path: Path) -> dict[str, Any]:
     return parse_mapping(read_text_file(path, _LARGEST_RECORD), str(path))
 
 
+def parse_mapping(text: str, shown: str) -> dict[str, Any]:
+    mapping = parse_data(text, "yaml", shown)
+    if not isinstance(mapping, dict | None):
+        raise ParseError(f"{shown} is not a map of keys and values")
+    return mapping or {}
+
+
 def to_yaml(record: Mapping[str, Any]) -> str:
-    """One line a key, which `read_record` reads without pyyaml."""
+    """One line a key, so that a render can read it without importing pyyaml."""
     import yaml
 
     class OneLineDumper(yaml.SafeDumper):

@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from perseus_core import ParseError
-from perseus_plugin_records.flat_yaml import parse_mapping
+from perseus_plugin_records.files import parse_mapping
 
 
 class FrontMatter(NamedTuple):
