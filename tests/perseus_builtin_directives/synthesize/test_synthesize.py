@@ -60,6 +60,7 @@ def test_only_claims_whose_quotes_are_all_found_are_kept(project, endpoint, gene
     )
     assert "- It is PostgreSQL.\n  - `notes.md:3-4`: `chose PostgreSQL for the store`\n\nWritten by" in record.output
     assert [one["text"] for one in record.data["claims"]] == ["It is PostgreSQL."]
+    assert record.data["dropped_claims"][1]["quote"] == "and Redis as well"
     assert not any(word in record.output for word in ("MySQL", "both", "Oracle", "fast"))
     assert "3 with a quote that is too short or not in the sources, 1 with no quote, 1 with no text" in record.output
 

@@ -172,3 +172,9 @@ def test_the_command(project):
     assert project.cli("suggest", "--accept", "2").stdout == "Marked skill ops/rollback as taken.\n"
     quick = json.loads(project.cli("suggest", "release", "--quick", "--no-services", "--json").stdout)
     assert [one["name"] for one in quick["suggestions"]] == ["ops/rollback"]
+
+
+def test_the_limit_on_third_party_plugins_does_not_cut_off_the_fallback(project, endpoint):
+    project.configure_user({"llm": {"timeout_s": 0.5}, "plugins": {"timeout_s": 0.1}})
+    endpoint.replies.append(SILENCE)
+    assert "Ranked by keywords, because the request failed" in project.cli("suggest", "login").stdout

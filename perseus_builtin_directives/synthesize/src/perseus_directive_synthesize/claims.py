@@ -26,10 +26,11 @@ class Claim(NamedTuple):
     citations: tuple[Citation, ...] = ()
     fault: str = ""
     """Why it is dropped."""
+    bad_quote: str = ""
 
     def describe(self) -> dict[str, Any]:
         if self.fault:
-            return {"text": self.text, "reason": self.fault}
+            return {"text": self.text, "reason": self.fault} | ({"quote": self.bad_quote} if self.bad_quote else {})
         return {"text": self.text, "citations": [citation._asdict() for citation in self.citations]}
 
 
@@ -41,7 +42,9 @@ def check_claim(offered: Any, sources: list[Source], *, compare: bool) -> Claim:
         return Claim(text, fault="no quote")
     found = [_find(citation, sources) for citation in cited]
     if None in found:
-        return Claim(text, fault="a quote that is too short or not in the sources")
+        bad = cited[found.index(None)]
+        quote = str(bad.get("quote", "") if isinstance(bad, dict) else bad)
+        return Claim(text, fault="a quote that is too short or not in the sources", bad_quote=quote)
     citations = tuple(dict.fromkeys(filter(None, found)))
     if compare and len({citation.source_id for citation in citations}) < 2:
         return Claim(text, fault="quotes from one source only")

@@ -52,7 +52,9 @@ def suggest(
         taken = History(engine.context()).accept(accept)
         text, data = f"Marked {taken.replace(':', ' ', 1)} as taken.", {"accepted": taken}
     else:
-        record = engine.invoke(SUGGEST, {"task": " ".join(task), "category": category, "limit": 1 if quick else limit})
+        # The registered tool, since one of unknown origin would be cut off before a slow model's fallback.
+        tool = next(tool for tool in engine.tools() if tool.name == SUGGEST.name)
+        record = engine.invoke(tool, {"task": " ".join(task), "category": category, "limit": 1 if quick else limit})
         if record.failed:
             failure = record.diagnostics[-1]
             raise PerseusError(failure.message.removeprefix("@suggest: "), failure.hint)

@@ -49,6 +49,6 @@ def _prompt(candidates: list[Candidate], situation: Situation, limit: int) -> st
             "\n".join(lines),
             f"Their last checkpoint: {situation.checkpoint[:_SITUATION_LENGTH] or 'none'}",
             f"What they want to do: {situation.task[:_SITUATION_LENGTH] or 'find what to work on next'}",
-            'Reply as JSON: {"picks": [{"id": "an id from the list", "why": "one short sentence"}]}',
+            'Reply with a JSON object whose "picks" is a list. Each pick has the "id" and says "why" it helps.',
         ]
     )
