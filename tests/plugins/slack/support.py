@@ -44,6 +44,9 @@ def perseus_directives():
         Directive("process", tokens, "Describe the server"),
         Directive("wipe", lambda c, _: "Wiped.", "Delete things", effects=("write",)),
         Directive("peek", lambda c, x: x.read_text(c["what"]), "A file", (Param("what", role="path"),)),
+        Directive("direct", lambda c, x: (x.workspace / c["it"]).read_text(), "A file", (Param("it", role="path"),)),
+        Directive("time", lambda c, _: "The pack's time", "A clash"),
+        Directive("legacy", lambda c, _: f"Legacy: {c['args']}", "Raw", (Param("args", default="", role="raw"),)),
         Directive("sloppy", lambda c, x: (x.workspace / c["file"]).read_text(), "A file", (Param("file"),)),
     ]
 """

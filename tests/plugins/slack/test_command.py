@@ -4,7 +4,10 @@ from contextlib import closing
 import pytest
 import yaml
 
+from perseus_core import PerseusError
+from perseus_plugin_slack.bot import Bot
 from perseus_plugin_slack.manifest import manifest
+from perseus_plugin_slack.service import serve
 from tests.plugins.slack.stand_in import APP_TOKEN, BOT_TOKEN, Slack, check_limits
 
 
@@ -43,6 +46,7 @@ def test_run_names_the_token_that_is_wrong(project, bot_token, app_token, code, 
     with closing(Slack(manifest())) as slack:
         project.configure_user({"slack": {"api_url": f"{slack.url}/api/"}})
         project.env |= {"SLACK_BOT_TOKEN": bot_token, "SLACK_APP_TOKEN": app_token}
-        done = project.cli("slack", "run")
-    assert done.returncode == code
-    assert message in done.stderr.splitlines()[-1]
+        with pytest.raises(PerseusError) as raised:
+            serve(Bot(project.engine()))
+    assert raised.value.exit_code == code
+    assert message in project.engine().redact(str(raised.value))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from perseus_plugin_slack.phrases import OTHER, understand
 from perseus_plugin_slack.settings import ENABLED_TOOLS
 from perseus_plugin_slack.tools import Tool
 
@@ -46,6 +47,6 @@ def help_text(tools: Mapping[str, Tool] | None, enabled: Collection[str]) -> str
 
 
 def _line(tool: Tool) -> str:
-    # A pack's `status` loses the short name to the bot's own.
-    usage = tool.usage.replace(tool.name, tool.full_name, 1) if tool.name in COMMANDS else tool.usage
+    is_taken = understand(tool.name).command != OTHER  # such as a pack's `status`
+    usage = tool.usage.replace(tool.name, tool.full_name, 1) if is_taken else tool.usage
     return f"- `{usage}`: {' '.join(tool.summary.split())}".rstrip(": ")

@@ -11,7 +11,7 @@ from typing import Any
 
 from slack_bolt import Ack, App, BoltContext
 
-from perseus_core import PerseusError
+from perseus_core import ConfigError, PerseusError
 from perseus_plugin_slack import checkpoints
 from perseus_plugin_slack.access import denial
 from perseus_plugin_slack.blocks import BUTTONS, SAVE, Reply
@@ -116,13 +116,8 @@ class Listeners:
         return None
 
     def _serve(self, user: str, place: Place, work: Work, workspace: str = "") -> None:
-        """The one way in, so that the allowlist stands before every request."""
         try:
-            self._bot.refresh()
-            refused = denial(self._bot.engine, user, place.channel)
-            if refused:
-                log.warning("%s in %s is not on the allowlist", user, place.channel)
-            reply = refused or work(Asker(place.channel, partial(self._delivery.signature, user), workspace))
+            reply = self._if_admitted(user, place, work, workspace)
             messages = self._bot.messages(reply) if reply else []
         except PerseusError as error:
             messages = self._bot.messages(reply := apology(error))
@@ -130,3 +125,15 @@ class Listeners:
             log.exception("a request from %s failed", user)
             messages = self._bot.messages(reply := apology(PerseusError("the bot failed", "its log says why")))
         self._delivery.send(place, messages, privately=bool(reply and reply.failed))
+
+    def _if_admitted(self, user: str, place: Place, work: Work, workspace: str) -> Reply | None:
+        """The one way in. While the config is broken it admits no one, and tells no one what is in it."""
+        try:
+            self._bot.refresh()
+        except ConfigError as error:
+            log.error("%s", error)
+            raise PerseusError("the bot's config cannot be read", "its log says why") from None
+        if refused := denial(self._bot.engine, user, place.channel):
+            log.warning("%s in %s is not on the allowlist", user, place.channel)
+            return refused
+        return work(Asker(place.channel, partial(self._delivery.signature, user), workspace))
