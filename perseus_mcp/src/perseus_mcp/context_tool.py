@@ -1,14 +1,13 @@
 """`perseus_get_context`: the project's rendered source."""
 
 import json
-from typing import Any
 
 from perseus_core import Call, Context, DirectiveError, Param, Segment, Tool, hookimpl
 
 _SCHEMA = {"type": "object", "properties": {"rendered": {"type": "string"}, "format": {"type": "string"}}}
 
 
-def resolve(call: Call, ctx: Context) -> Any:
+def resolve(call: Call, ctx: Context) -> list[Segment]:
     engine = ctx.engine
     if not engine.source.exists():
         raise DirectiveError(f"{engine.source} does not exist", "`perseus quickstart` writes one")

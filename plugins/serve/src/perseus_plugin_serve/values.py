@@ -12,6 +12,7 @@ from perseus_core import Diagnostic, Document, Record, describe_age
 _COLOURS = 8
 _SHOWN_SOURCES = 3
 _LONGEST_LABEL = 120
+_PREFIXES = {"command": "$ ", "variable": "$"}
 
 
 class Share(NamedTuple):
@@ -97,7 +98,7 @@ def _sources(record: Record, document: Document) -> Iterator[str]:
     arguments = record.args
     for kind, name, _ in record.inputs:
         if kind not in ("file", "folder"):
-            yield _shortened(f"{kind} {name}")
+            yield _shortened(_PREFIXES.get(kind, "") + name)
         # Only what the author named: the rest is ignore files and stores, and only the arguments have been redacted.
         elif (shown := place(Path(name), 0, document.workspace)) in arguments and shown != ".":
             with suppress(OSError):
