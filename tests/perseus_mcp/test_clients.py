@@ -52,7 +52,14 @@ def required_arguments(tool):
 
 @pytest.mark.parametrize(
     ("route", "mode"),
-    [("stdio", "auto"), ("stdio", "legacy"), ("/sse", "legacy"), ("/mcp", "auto"), ("/mcp", "legacy"), ("/message", "legacy")],
+    [
+        ("stdio", "auto"),
+        ("stdio", "legacy"),
+        ("/sse", "legacy"),
+        ("/mcp", "auto"),
+        ("/mcp", "legacy"),
+        ("/message", "legacy"),
+    ],
 )
 def test_the_sdks_client_calls_every_listed_tool(scene, route, mode):
     project, url, arguments = scene

@@ -47,7 +47,9 @@ def url(served):
 def test_a_plain_post_gets_its_reply_as_the_body(served):
     project, url = served
     project.write("a.txt", "content")
-    body = b'{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"perseus_read","arguments":{"path":"a.txt"}}}'
+    body = (
+        b'{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"perseus_read","arguments":{"path":"a.txt"}}}'
+    )
     response = http("POST", f"{url}/message?x=1", content=body, headers=AUTHORIZED | {"Accept": ""})
     assert (response.status_code, response.headers["content-type"]) == (200, "application/json")
     assert response.json()["id"] == 7

@@ -49,6 +49,7 @@ class PerseusServer:
             on_list_prompts=self._list_prompts,
             on_get_prompt=self._get_prompt,
         )
+        self.server.middleware.clear()  # the SDK opens a tracing span for each message, which nothing here collects
 
     async def card(self, *, needs_token: bool) -> dict[str, Any]:
         """What the server offers, for whoever asks."""

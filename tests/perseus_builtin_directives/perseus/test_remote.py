@@ -216,7 +216,9 @@ def test_a_token_goes_to_its_own_server_only(project, remote, other):
     assert [headers["Authorization"] for _, headers in other.requests] == [None, None]
 
 
-@pytest.mark.parametrize("address", ["10.1.2.3", "192.168.0.9", "169.254.1.1", "127.0.0.1", "::ffff:10.1.2.3", "fd00::1"])
+@pytest.mark.parametrize(
+    "address", ["10.1.2.3", "192.168.0.9", "169.254.1.1", "127.0.0.1", "::ffff:10.1.2.3", "fd00::1"]
+)
 def test_a_private_address_is_refused_also_after_a_redirect(project, remote, fake_network, address):
     answers, dialled = fake_network
     answers |= {"inside.test": [address] * 2, "outside.test": [PUBLIC]}

@@ -37,7 +37,7 @@ def test_hostile_text_stays_text(project, browser):
     project.commit(SUBJECT)
     project.write_source(
         "<iframe src=/leak></iframe>\n\n@git\n\n@list .\n\n@read bare.env key=V\n\n"
-        "@read '\"><img src=/leak>'\n\n@tree . match=\"<img*\"\n"
+        '@read \'"><img src=/leak>\'\n\n@tree . match="<img*"\n'
     )
     with listening(project, "serve") as url:
         # With the policy off, so that escaping alone is on trial.

@@ -18,36 +18,24 @@ TOKEN_VARIABLE = "PERSEUS_SERVE_TOKEN"
 @click.option("--generate-token", is_flag=True, help="Print a token for serve.auth_token, and exit.")
 @click.option("--lsp", is_flag=True, help="Run the language server instead.")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # editors add it by themselves
-@click.option("--tcp", type=click.IntRange(0, 65535), metavar="PORT", help="With --lsp, a port in place of stdio.")
-def serve(
-    workspace: Path | None,
-    port: int,
-    host: str | None,
-    insecure: bool,
-    generate_token: bool,
-    lsp: bool,
-    tcp: int | None,
-) -> None:
+def serve(workspace: Path | None, port: int, host: str | None, insecure: bool, generate_token: bool, lsp: bool) -> None:
     """Show the context in a browser, and offer it to other machines."""
     if generate_token:
         import secrets
 
         click.echo(secrets.token_urlsafe(32))
     elif lsp:
-        _hand_over_to_lsp(workspace=workspace, tcp=tcp)
-    elif tcp is not None:
-        raise UsageError("--tcp belongs to --lsp", "the HTTP port is --port")
+        _hand_over_to_lsp(workspace)
     else:
         _listen(workspace, host, port, insecure)
 
 
-def _hand_over_to_lsp(**options: object) -> None:
+def _hand_over_to_lsp(workspace: Path | None) -> None:
     context = click.get_current_context()
     command = build_cli().get_command(context, "lsp")
     if command is None:
         raise UsageError("the language server is not installed", 'in the Perseus checkout, run pip install ".[lsp]"')
-    taken = {param.name for param in command.params}
-    context.invoke(command, **{name: value for name, value in options.items() if name in taken and value is not None})
+    context.invoke(command, workspace=workspace)
 
 
 def _listen(workspace: Path | None, host: str | None, port: int, insecure: bool) -> None:
