@@ -62,6 +62,7 @@ def test_nothing_can_be_changed_through_it(served):
     project.write(project.perseus_home / "plugins" / "scribble.py", WRITER)
     project.write_source("Before\n@scribble\nAfter\n")
     assert http("GET", f"{url}/context").text == "Before\nAfter\n"
+    assert "@scribble writes, so this view leaves it out" in http("GET", url).text
     assert not (project.root / "wrote").exists()
     project.render()
     assert (project.root / "wrote").exists()

@@ -122,14 +122,21 @@ def _source_text(request: Request, engine: Engine, options: Options) -> str:
 
 
 def _render(request: Request, engine: Engine, options: Options) -> Document:
+    left_out: set[str] = set()
+
     def leaves_no_trace(name: str) -> bool:
-        known = engine.directives.find(name)
-        return known is None or "write" not in known.directive.effects
+        if (known := engine.directives.find(name)) and "write" in known.directive.effects:
+            left_out.add(name)
+        return name not in left_out
 
     tier = request.query_params.get("tier")
     if tier not in (None, "1", "2", "3"):
         raise _Unanswerable(400, "tier must be 1, 2 or 3")
-    return engine.render(options=options._replace(tier=int(tier) if tier else None, only=leaves_no_trace))
+    document = engine.render(options=options._replace(tier=int(tier) if tier else None, only=leaves_no_trace))
+    document.diagnostics += [
+        Diagnostic("note", f"@{name} writes, so this view leaves it out") for name in sorted(left_out)
+    ]
+    return document
 
 
 def _json(engine: Engine, value: Any, status: int = 200) -> Response:
