@@ -33,9 +33,11 @@ def scene(tmp_path_factory):
     project.configure_user(config)
     with listening(project, "serve") as view, mcp_listener(project) as url:
         arguments = {
-            "perseus_agent": {"command": "echo hello"},
+            "perseus_agent": {"agent": "echo", "prompt": "it's here"},
             "perseus_env": {"name": "STAGE"},
             "perseus_include": {"path": "notes.md"},
+            "perseus_message": {"subject": "Hello"},
+            "perseus_task": {"action": "claim", "id": "task-1", "agent": "tester"},
             "perseus_perseus": {"url": f"{view}/workspace/project"},
             "perseus_query": {"command": "echo hello"},
             "perseus_read": {"path": "notes.md"},
@@ -63,6 +65,7 @@ def required_arguments(tool):
 )
 def test_the_sdks_client_calls_every_listed_tool(scene, route, mode):
     project, url, arguments = scene
+    project.write("tasks/task-1.md", "---\nid: task-1\ntitle: Refund\nstatus: open\n---\n")
 
     async def call_all():
         async with stdio_client(project, mode) if route == "stdio" else http_client(url, route, mode) as client:
@@ -74,6 +77,7 @@ def test_the_sdks_client_calls_every_listed_tool(scene, route, mode):
     results = anyio.run(call_all)
     assert {name: text(result) for name, result in results.items() if result.is_error} == {}
     assert set(arguments) < set(results)
+    assert text(results["perseus_agent"]) == "it's here"
     assert "Never push to main." in text(results["perseus_perseus"])
 
 

@@ -261,3 +261,21 @@ def test_we_read_perseus_ctx(project, tmp_path):
     finally:
         server.terminate()
         server.wait()
+
+
+def test_the_wrapper_survives_being_shortened_for_an_assistant(project, remote):
+    remote.say("A remote line.\n" * 4000)
+    configure(project)
+    project.write_source(f"@perseus {remote.url}\n\nNever push to main.\n")
+    assert project.cli("render", "-o", "AGENTS.md").returncode == 0
+    written = (project.root / "AGENTS.md").read_text()
+    assert len(written.encode()) <= 32_768
+    assert written.rindex("A remote line.") < written.index(END) < written.index("Never push to main.")
+
+
+def test_a_cached_context_is_the_same_until_the_gate_closes(project, remote):
+    first = read(project, f"{remote.url} @cache ttl=300")
+    assert project.render().text == first
+    assert len(remote.requests) == 1
+    project.configure_user({})
+    assert "Remote rule." not in project.render().text

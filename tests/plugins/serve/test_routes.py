@@ -1,5 +1,6 @@
 import hashlib
 import hmac
+import json
 
 import pytest
 import yaml
@@ -133,3 +134,19 @@ def test_it_does_not_leave_loopback_without_a_token_whatever_a_workspace_says(pr
     done = project.cli("serve", "--host", "0.0.0.0", "--port", "0")
     assert done.returncode == 2
     assert "--i-understand-no-auth" in done.stderr
+
+
+def test_lsp_hands_over_to_the_language_server_if_there_is_one(project):
+    def framed(**fields):
+        body = json.dumps({"jsonrpc": "2.0", **fields})
+        return f"Content-Length: {len(body)}\r\n\r\n{body}"
+
+    session = framed(id=1, method="initialize", params={"processId": None, "rootUri": None, "capabilities": {}})
+    done = project.cli(
+        "serve", "--lsp", "--stdio", stdin=session + framed(id=2, method="shutdown") + framed(method="exit")
+    )
+    if "lsp" in project.engine().plugins.names("perseus.commands"):
+        assert "hoverProvider" in done.stdout, done.stderr
+    else:
+        assert (done.returncode, done.stdout) == (2, "")
+        assert '".[lsp]"' in done.stderr
