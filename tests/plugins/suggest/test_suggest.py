@@ -54,6 +54,11 @@ def test_the_checkpoint_leads_without_a_task_and_follows_with_one(project):
     assert names(project, "login")[0] == "task-01"
 
 
+def test_what_fits_the_task_comes_before_what_fits_only_the_checkpoint(project):
+    project.invoke("checkpoint", task="Fix the login form")
+    assert names(project, "release") == ["ops/deploy", "ops/rollback", "task-01"]
+
+
 def test_only_tasks_that_are_free_to_start_are_suggested(project):
     add_task(project, 3, "Done", "status: completed")
     add_task(project, 4, "Taken", "status: in_progress\nclaimed_by: sam")

@@ -46,8 +46,9 @@ def rank(candidates: list[Candidate], situation: Situation) -> list[Suggestion]:
             score = score * (1 + liking / 2) + for_this * math.log(1 + len(candidates))
             reasons = reasons or ([] if for_this else ["free to start"])
             reasons += ["taken before for a like task" if for_this else "taken before"] if liking else []
-            scored.append((score, liking, Suggestion(candidate, "; ".join(reasons))))
-    return [one[2] for one in sorted(scored, key=lambda one: (-one[0], -one[1]))]
+            fits_task = any(term in strength for term in asked) or bool(asked and for_this)
+            scored.append(((not fits_task, -score, -liking), Suggestion(candidate, "; ".join(reasons))))
+    return [suggestion for _, suggestion in sorted(scored, key=lambda one: one[0])]
 
 
 def _strengths(candidate: Candidate) -> dict[str, float]:
