@@ -174,6 +174,10 @@ class Engine:
             self.config.resolve(setting)
         return sorted(self.config.settings.values(), key=lambda setting: setting.key)
 
+    def has_written(self, path: Path) -> bool:
+        """Whether a render has ever written this file."""
+        return os.path.isfile(locations.output_history(self.home, path))
+
     def redact(self, text: str, *, authored: bool = False) -> str:
         """Mask secrets. All that you store, send or print of a user's data goes through here."""
         return self.redactor.redact(text, authored=authored)

@@ -93,6 +93,11 @@ def path_hash(path: Path) -> str:
     return str(sha256(os.fsencode(path)).hexdigest()[:16])
 
 
+def output_history(home: Path, output: Path) -> Path:
+    """The file with the hashes of what renders have written to `output`."""
+    return home / "outputs" / path_hash(output)
+
+
 def _pointer(file: Path) -> str:
     try:
         return os.fsdecode(file.read_bytes()).strip().replace("\0", "") if file.is_file() else ""

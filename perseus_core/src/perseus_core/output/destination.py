@@ -13,7 +13,7 @@ from perseus_core.diagnostics import Diagnostic
 from perseus_core.document import Document
 from perseus_core.errors import PerseusError
 from perseus_core.files.atomic import remove_abandoned_scratch, write_atomic
-from perseus_core.locations import path_hash
+from perseus_core.locations import output_history, path_hash
 
 if TYPE_CHECKING:
     from perseus_core.engine import Engine
@@ -78,7 +78,7 @@ class OutputFile:
         own = self.fitted(text).encode("utf-8", "replace")
         if self._before.endswith(b"\r\n"):
             own = own.replace(b"\n", b"\r\n")
-        history = self._home / "outputs" / path_hash(self.path)
+        history = output_history(self._home, self.path)
         known = history.read_text("ascii", "replace").split() if os.path.isfile(history) else []
         changed = self._old is None or own != self._own
         notes = [self._back_up()] if changed and self._own.strip() and _digest(self._own) not in known else []
