@@ -1,6 +1,7 @@
 import pytest
 from mcp import MCPError
 
+from perseus_mcp.settings import TOOL_TIMEOUT
 from tests.perseus_mcp.support import InProcess, text
 
 PUBLISHED_DROP_IN = """
@@ -83,3 +84,9 @@ def test_blocking_the_context_tool_blocks_its_resource_and_prompt(project):
         server.ask("read_resource", "perseus://context")
     with pytest.raises(MCPError, match="tool_blocklist"):
         server.ask("get_prompt", "context")
+
+
+@pytest.mark.parametrize(("asked", "granted"), [(120, 120), (86400, 30), (0, 30)])
+def test_a_strangers_workspace_cannot_lift_the_time_limit(project, asked, granted):
+    project.configure({"mcp": {"tool_timeout_s": asked}})
+    assert project.engine().config[TOOL_TIMEOUT] == granted

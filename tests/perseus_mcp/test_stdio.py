@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 import sysconfig
 
@@ -61,7 +62,7 @@ def test_a_running_command_holds_up_nothing_and_can_be_cancelled(project):
         server.process.stdin = None
 
 
-def test_a_command_past_the_timeout_is_killed(project):
+def test_a_command_is_killed_by_the_timeout_and_by_ctrl_c(project):
     allow_commands(project, tool_timeout_s=2)
     with Pipe(project) as server:
         server.ask(message("tools/list", 1))
@@ -69,6 +70,14 @@ def test_a_command_past_the_timeout_is_killed(project):
         assert result["isError"]
         assert "timed out after 2 s" in result["content"][0]["text"]
         wait_until(lambda: not process_is_alive(started_pid(project)))
+
+        project.write("pid", "")
+        allow_commands(project, tool_timeout_s=200)
+        server.send(tool_call(3, "perseus_query", command="echo $$ > pid; exec sleep 200", timeout=200))
+        pid = started_pid(project)
+        server.process.send_signal(signal.SIGINT)
+        server.process.wait(60)
+        wait_until(lambda: not process_is_alive(pid))
 
 
 def test_piped_lines_are_answered_without_a_handshake_whatever_plugins_print(project):

@@ -53,7 +53,10 @@ class PerseusServer:
 
     async def card(self, *, needs_token: bool) -> dict[str, Any]:
         """What the server offers, for whoever asks."""
-        tools = await self._tools()
+        try:
+            tools = await self._tools()
+        except MCPError:  # the cause would quote the config to a caller with no token
+            tools = []
         has_context = any(tool["name"] == _CONTEXT_TOOL for tool in tools)
         resource, prompt = (one.model_dump(by_alias=True, exclude_none=True) for one in (_RESOURCE, _PROMPT))
         return {

@@ -9,10 +9,15 @@ def _narrows(names: Any, users_names: Any) -> bool:
     return bool(names) and (not users_names or set(names) <= set(users_names))
 
 
+def _is_modest(seconds: Any, users_seconds: Any) -> bool:
+    """It stands in for `render.timeout_s`, whose default a workspace may not pass unasked."""
+    return bool(0 < seconds <= max(users_seconds, 300))
+
+
 ALLOWLIST = Setting("mcp.tool_allowlist", list, [], "If set, the only tools on offer", "dangerous", _narrows)
 BLOCKLIST = Setting("mcp.tool_blocklist", list, [], "Tools that are never on offer", additive=True)
 ENABLED = Setting("mcp.enable_tools", list, [], "Hidden tools to offer beside the rest", "dangerous", when_false)
-TOOL_TIMEOUT = Setting("mcp.tool_timeout_s", float, 30.0, "Time for one tool call")
+TOOL_TIMEOUT = Setting("mcp.tool_timeout_s", float, 30.0, "Time for one tool call", "dangerous", _is_modest)
 TOKEN = Setting("mcp.sse_bearer_token", str, "", "The HTTP listener's token; else `serve.auth_token`", "dangerous")
 SERVE_TOKEN = Setting("serve.auth_token", str, "", "The token that `perseus serve` asks for", "dangerous")
 NO_AUTH = Setting("mcp.allow_no_auth", bool, False, "Listen on loopback without a token", "dangerous", when_false)

@@ -1,7 +1,8 @@
 """An MCP server on stdin and stdout, for assistants and for scripts that pipe in a few lines."""
 
+import signal
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from typing import Any
 
 import anyio
@@ -22,8 +23,8 @@ _HANDSHAKE = types.JSONRPCRequest(
 
 def serve_stdio(server: Server[Any]) -> None:
     """Serve until stdin ends and what was asked has been answered. Whatever else is printed goes to stderr."""
-    with suppress(KeyboardInterrupt):
-        anyio.run(_serve, server)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a KeyboardInterrupt would wait for the next line of stdin
+    anyio.run(_serve, server)
 
 
 async def _serve(server: Server[Any]) -> None:
