@@ -63,9 +63,9 @@ def watch_table():
 
 def measure_hook(project):
     perseus = installed_perseus()
-    payload = json.dumps({"session_id": "1", "cwd": str(project.root), "source": "startup"})
 
     def hook():
+        payload = json.dumps({"session_id": str(time.time_ns()), "cwd": str(project.root), "source": "startup"})
         assert "Version" in run(project, perseus, "hook", "claude-code", stdin=payload)
 
     times = interleaved({"render": lambda: run(project, perseus, "render", project.source), "hook": hook}, rounds=61)

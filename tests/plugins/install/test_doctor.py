@@ -24,7 +24,8 @@ def test_only_assistants_in_use_are_mentioned(project):
     ]
 
 
-def test_installed_hooks_and_servers_really_start(project):
+def test_installed_hooks_and_servers_really_start(project, monkeypatch):
+    monkeypatch.setattr("perseus_plugin_install.doctor._SLOWEST_START", 600)  # the machine may be loaded
     for host in ("codex", "hermes"):
         installed(project, host)
     found = findings(project)

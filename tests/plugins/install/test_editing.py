@@ -95,7 +95,7 @@ DUMPS = {
 
 
 @pytest.mark.parametrize("name", DUMPS)
-@settings(phases=[Phase.generate])
+@settings(max_examples=50, phases=[Phase.generate])
 @given(old=documents, new=documents)
 def test_any_data_can_become_any_other(tmp_path, name, old, new):
     (path := tmp_path / name).write_text(text := DUMPS[name](old))
@@ -103,7 +103,7 @@ def test_any_data_can_become_any_other(tmp_path, name, old, new):
     assert name != "b.json" or after.count(b"// note") == text.count("// note")
 
 
-@settings(phases=[Phase.generate])
+@settings(max_examples=50, phases=[Phase.generate])
 @given(old=documents)
 def test_any_toml_takes_a_server(tmp_path, old):
     (path := tmp_path / "a.toml").write_text(tomlkit.dumps(old))

@@ -195,3 +195,15 @@ def test_each_host_gets_the_source_that_the_pack_gives_it(project):
     project.write(".perseus/pack.yaml", f"version: 1\nrenders: {renders}\n")
     sent = [context(project, host) for host in ("claude-code", "codex", "gemini-cli")]
     assert sent == ["For all.\n", "For Codex.\n", "For all.\n"]
+
+
+def test_a_broken_pack_does_not_stop_it_and_it_imports_nothing_heavy(project):
+    project.write_source("Hello.\n")
+    project.write(".perseus/pack.yaml", "version: 1\nrenders: [{source: .perseus/context.md, output: ../out.md}]\n")
+    context(project)  # fills the index of entry points
+    project.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    done = call(project, session_id="a")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "Hello." in done.stdout
+    assert "perseus_plugin_hosts.table" in imported
+    assert not imported & {"asyncio", "difflib", "hashlib", "logging", "subprocess", "tomlkit", "watchfiles", "yaml"}

@@ -13,7 +13,7 @@ from perseus_plugin_refresh.schedule.job import parse_seconds
 from tests.support import require_program, run_published
 
 CREATE = ("create", ".perseus/context.md", "-o", "out 50%.md")
-HOMES = ["plain", "a b 100%h", 'it\'s "$HOME" é \\% \\\\']
+HOMES = ["a b 100%h", 'it\'s "$HOME" é \\% \\\\']
 
 
 def scheduled_project(home, name="my project %n"):

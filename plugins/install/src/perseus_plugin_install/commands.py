@@ -105,16 +105,20 @@ def _carry_out(engine: Engine, host: Host, plan: Plan, changes: list[Change], dr
         about = {"target": host.name, "workspace": engine.workspace}
         echo_json(about | {"actions": actions, "dry_run": dry_run, "notes": plan.notes})
         return
-    for change in changes:
-        verb = f"would {change.action}" if dry_run else _DONE[change.action]
-        click.echo(
-            visible(f"{verb} {str(change.path).removeprefix(engine.workspace_prefix)} ({', '.join(change.parts)})")
-        )
-        if dry_run and change.path.suffix != ".py":
-            for line in _changed_lines(engine, change):
-                click.echo(f"  {visible(line.expandtabs(4))}")
+    configs = [change for change in changes if change.path not in plan.provider_files]
+    if touched := [one for one in changes if one not in configs and one.action != "keep"]:
+        _announce(engine, touched[0]._replace(path=touched[0].path.parent), dry_run)
+    for change in configs:
+        _announce(engine, change, dry_run)
+        for line in _changed_lines(engine, change) if dry_run else ():
+            click.echo(f"  {visible(line.expandtabs(4))}")
     for note in plan.notes:
         click.echo(visible(note))
+
+
+def _announce(engine: Engine, change: Change, dry_run: bool) -> None:
+    verb = f"would {change.action}" if dry_run else _DONE[change.action]
+    click.echo(visible(f"{verb} {str(change.path).removeprefix(engine.workspace_prefix)} ({', '.join(change.parts)})"))
 
 
 def _changed_lines(engine: Engine, change: Change) -> list[str]:

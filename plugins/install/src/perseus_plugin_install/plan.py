@@ -35,7 +35,7 @@ class Plan:
         self._start = start
         self._configs: dict[Path, ConfigFile] = {}
         self._parts: dict[Path, list[str]] = {}
-        self._files: dict[Path, bytes | None] = {}
+        self.provider_files: dict[Path, bytes | None] = {}
 
     def connect(self) -> None:
         host = self._host
@@ -63,7 +63,7 @@ class Plan:
         if (provider := self._provider()) is None:
             raise UsageError(f"no installed plugin has a memory provider for {self._host.title}", "leave out --memory")
         name, files, config = provider
-        self._files |= {path: text.encode() for path, text in files.items()}
+        self.provider_files |= {path: text.encode() for path, text in files.items()}
         memory = entries.section(config, dict, "memory")
         if memory.get("provider") and memory["provider"] != name:
             self.notes.append(f"The memory provider was {memory['provider']}, and there can be only one.")
@@ -80,7 +80,7 @@ class Plan:
         if (provider := self._provider()) is None:
             return
         name, files, config = provider
-        self._files |= dict.fromkeys(files)
+        self.provider_files |= dict.fromkeys(files)
         if entries.peek(config.data, "memory", "provider") == name:
             del config.data["memory"]["provider"]
             entries.prune(config.data, "memory")
@@ -90,7 +90,7 @@ class Plan:
 
     def changes(self) -> list[Change]:
         """A provider's files come before the config that names them."""
-        contents = self._files | {path: config.content() for path, config in self._configs.items()}
+        contents = self.provider_files | {path: config.content() for path, config in self._configs.items()}
         return [
             Change(path, read_if_present(path), content, self._parts.get(path, ["memory provider"]))
             for path, content in contents.items()
@@ -110,7 +110,7 @@ class Plan:
     def _delete(self, path: Path) -> None:
         path.unlink()
         folders = [folder for folder in path.parents if self._engine.workspace in folder.parents]
-        if path in self._files:
+        if path in self.provider_files:
             shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)
             folders = [path.parent]
         with suppress(OSError):  # the first that is not empty ends it

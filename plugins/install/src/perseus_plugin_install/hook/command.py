@@ -42,8 +42,8 @@ class Answer:
         with self._lock:
             if self.hook and text and not self._is_sent:
                 self._is_sent = True
-                with open(self._stdout, "w", encoding="ascii") as stdout:
-                    stdout.write(json.dumps(self.hook.reply(text)) + "\n")
+                with open(self._stdout, "wb") as stdout:
+                    stdout.write(json.dumps(self.hook.reply(text)).encode() + b"\n")
             self._is_sent = True
 
     def end_within(self, seconds: float) -> None:
