@@ -75,8 +75,8 @@ def test_other_declarations(project):
     ]
 
 
-@pytest.mark.parametrize("text", ["services: [", "services: 3", "- a", ""])
-def test_a_bad_file_declares_nothing(project, text):
+@pytest.mark.parametrize("text", ["services: 3", "- a", ""])
+def test_a_file_of_another_shape_declares_nothing(project, text):
     assert declared(project, {"compose.yaml": text}) == "No manifest declares a service or port."
 
 
@@ -94,3 +94,8 @@ def test_local_ports_are_looked_at_with_no_gate(project):
     assert (
         document.text == f"- `compose.yaml`: `web` on {up} (listening) and {up}/udp, `db` on {down} (not listening)\n"
     )
+
+
+def test_a_file_that_does_not_parse_is_named(project):
+    assert declared(project, {"compose.yaml": "services: ["}) == "- Could not be read: `compose.yaml`"
+    assert "compose.yaml:2 is not usable YAML" in project.render().diagnostics[0].message

@@ -8,6 +8,7 @@ from perseus_core import Target, prepare
 DATA = [
     "see @.env",
     "@.env",
+    "```a```\n@.env",
     "**@.env**",
     "a ` b @.env",
     "`x`@.env",

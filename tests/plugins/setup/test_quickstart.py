@@ -196,3 +196,10 @@ def test_a_link_between_context_files_stays_a_link(project):
     (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
     assert quickstart(project).stderr == ""
     assert (project.root / "CLAUDE.md").is_symlink() and read(project, "CLAUDE.md").count(RULES) == 1
+
+
+def test_a_pack_cannot_have_other_files_adopted(project):
+    project.write(".perseus/pack.yaml", "renders: [{source: .perseus/context.md, output: notes.txt}]")
+    project.write("notes.txt", "Private.\n")
+    assert "a backup is at" in quickstart(project).stderr
+    assert "Private" not in project.source.read_text()

@@ -7,8 +7,9 @@ def resolve(call: Call, ctx: Context) -> str:
     from perseus_directive_ports.survey import service_groups
     from perseus_plugin_manifests import listing, project_folders
 
-    groups = service_groups(project_folders(ctx, call["path"]), ctx, check=call["check"])
-    return listing(groups, call["max_bytes"]) or "No manifest declares a service or port."
+    folders = project_folders(ctx, call["path"])
+    groups = service_groups(folders, ctx, check=call["check"])
+    return listing(groups, call["max_bytes"], folders) or "No manifest declares a service or port."
 
 
 @hookimpl

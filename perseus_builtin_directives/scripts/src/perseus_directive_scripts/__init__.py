@@ -7,8 +7,8 @@ def resolve(call: Call, ctx: Context) -> str:
     from perseus_directive_scripts.survey import command_groups
     from perseus_plugin_manifests import listing, project_folders
 
-    groups = command_groups(project_folders(ctx, call["path"]))
-    return listing(groups, call["max_bytes"]) or "No manifest defines a command."
+    folders = project_folders(ctx, call["path"])
+    return listing(command_groups(folders), call["max_bytes"], folders) or "No manifest defines a command."
 
 
 @hookimpl

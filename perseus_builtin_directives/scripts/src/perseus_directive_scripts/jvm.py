@@ -22,7 +22,7 @@ def maven(folder: Folder) -> Iterator[Commands]:
     try:
         pom = ElementTree.fromstring(folder.text("pom.xml").lstrip())
     except ElementTree.ParseError as error:
-        folder.skip(ParseError(f"{folder.place('pom.xml')} is not usable XML: {error}"))
+        folder.skip("pom.xml", ParseError(f"{folder.place('pom.xml')} is not usable XML: {error}"))
         return
     goals = [] if folder.is_part_of("pom.xml") else ["compile", "test", "package"]
     if pom.findtext("{*}packaging", "jar").strip() != "pom":

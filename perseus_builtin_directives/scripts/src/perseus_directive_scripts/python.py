@@ -79,7 +79,7 @@ def nox(folder: Folder) -> Iterator[Commands]:
     try:
         module = ast.parse(folder.text("noxfile.py"))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        folder.skip(ParseError(f"{folder.place('noxfile.py')} does not parse as Python"))
+        folder.skip("noxfile.py", ParseError(f"{folder.place('noxfile.py')} does not parse as Python"))
         return
     names = []
     for function in (node for node in module.body if isinstance(node, ast.FunctionDef)):

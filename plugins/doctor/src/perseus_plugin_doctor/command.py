@@ -28,7 +28,10 @@ _COLOURS = {"ok": "green", "note": "blue", "warn": "yellow", "error": "red"}
 @workspace_option
 @json_option
 def doctor(workspace: Path | None, as_json: bool) -> None:
-    """Check that the context reaches each assistant; exit 1 on an error."""
+    """Check that the context reaches each assistant.
+
+    Each finding names its cure. The exit code is 1 if one is an error.
+    """
     from perseus_plugin_doctor.examination import examine
 
     workspace = find_workspace(workspace)

@@ -14,6 +14,11 @@ class Limit(NamedTuple):
         # Hosts written in JavaScript count an emoji as two.
         return len(text.encode("utf-16-le", "replace")) // 2
 
+    def start_of(self, text: str, size: int) -> str:
+        """As much of `text` as measures `size` at most."""
+        codec, width = ("utf-8", 1) if self.unit == "bytes" else ("utf-16-le", 2)
+        return text[:size].encode(codec, "replace")[: size * width].decode(codec, "ignore")
+
     def __str__(self) -> str:
         return f"{self.size:,} {self.unit}"
 

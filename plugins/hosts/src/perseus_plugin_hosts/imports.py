@@ -10,6 +10,7 @@ from perseus_plugin_hosts.facts import Host
 
 # Claude Code looks at the start of each run of text, so `**@.env**` imports too.
 _MENTION = r"""(?<![^\s*_~>\[|)`])@(?=[\w./~])[^\s`|*\]]*[^\s`|*\].,;:!?)"']"""
+_NO_FENCE = r" {4}|\s*\t|\s*```+[^`]+`"
 
 
 def without_imports(document: Document, host: Host) -> Document:
@@ -25,7 +26,8 @@ def _in_markdown(layout: Layout) -> Iterator[tuple[Span, str]]:
     """Mentions that are in no fence or code span go into one."""
     fences, offset, mention = FenceTracker(), 0, re.compile(_MENTION)
     for line in layout.text.split("\n"):
-        if not fences.covers(line) and "@" in line:
+        is_lookalike = not fences.open_fence and re.match(_NO_FENCE, line)
+        if (is_lookalike or not fences.covers(line)) and "@" in line:
             stretches = list(outside_code_spans(line))
             stray_backtick = any("`" in line[start:end] for start, end in stretches)
             for match in (match for stretch in stretches for match in mention.finditer(line, *stretch)):

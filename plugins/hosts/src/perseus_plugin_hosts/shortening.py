@@ -56,8 +56,7 @@ class Shortener:
 
     def _start(self, text: str, size: int) -> str:
         """As much of `text` as fits, in whole lines unless that would waste half of it."""
-        lengths = range(min(len(text), max(size, 0)), -1, -1)
-        start = text[: lengths[bisect_left(lengths, True, key=lambda n: self._limit.measure(text[:n]) <= max(size, 0))]]
+        start = self._limit.start_of(text, max(size, 0))
         whole_lines = start[: start.rfind("\n") + 1]
         if len(whole_lines) * 2 >= len(start):
             return whole_lines

@@ -31,6 +31,7 @@ class Folder:
         self.files: set[str] = set()
         self.folder_names: set[str] = set()
         self.children: list[Folder] = []
+        self.unreadable: dict[str, None] = {}
         self._data: dict[str, dict[str, Any]] = {}
 
     def place(self, name: str) -> str:
@@ -54,7 +55,7 @@ class Folder:
         try:
             return self.ctx.read_text(self.place(name))
         except DirectiveError as error:
-            self.skip(error)
+            self.skip(name, error)
             return ""
 
     def data(self, name: str, kind: DataKind | None = None) -> dict[str, Any]:
@@ -63,13 +64,14 @@ class Folder:
             try:
                 self._data[name] = section(self.ctx.read_data(self.place(name), kind))
             except DirectiveError as error:
-                self.skip(error)
+                self.skip(name, error)
                 self._data[name] = {}
         return self._data[name]
 
-    def skip(self, error: DirectiveError) -> None:
+    def skip(self, name: str, error: DirectiveError) -> None:
         """One bad manifest does not cost the others their place."""
         if not isinstance(error, MissingFileError | RefusedError):
+            self.unreadable[self.place(name)] = None
             self.ctx.note(error.message, "it is left out until that is fixed", code=error.code)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from perseus_core import code_span, visible
+from perseus_plugin_manifests.folders import Folder
 
 _NAMED_FILES = 2
 
@@ -20,7 +21,15 @@ class Group(NamedTuple):
     items: Sequence[Item]
 
 
-def listing(groups: Sequence[Group], max_bytes: int) -> str:
+def listing(groups: Sequence[Group], max_bytes: int, folders: Sequence[Folder] = ()) -> str:
+    """It ends with the files of `folders` that could not be read, so that nobody takes it for complete."""
+    unreadable = [file for folder in folders for file in folder.unreadable]
+    last = f"- Could not be read: {_files(unreadable)}" if unreadable else ""
+    room = max_bytes - len(last.encode("utf-8", "replace")) - bool(last)
+    return f"{_within(groups, room)}\n{last}".strip("\n")
+
+
+def _within(groups: Sequence[Group], max_bytes: int) -> str:
     places = sorted(
         (item.rank, number, index) for number, group in enumerate(groups) for index, item in enumerate(group.items)
     )
@@ -46,8 +55,11 @@ def _bullets(groups: Sequence[Group], places: Sequence[tuple[int, int, int]]) ->
         more = f" and {len(group.items) - len(indexes)} more" if len(indexes) < len(group.items) else ""
         lines.append(f"- {group.heading}: {', '.join(group.items[index].text for index in sorted(indexes))}{more}")
     if unseen := [group for number, group in enumerate(groups) if group.items and number not in chosen]:
-        files = [code_span(visible(file)) for file in dict.fromkeys(group.file for group in unseen)]
-        others = len(files) - _NAMED_FILES
-        rest = f" and {others} other file{'s' * (others > 1)}" if others > 0 else ""
-        lines.append(f"- {sum(len(group.items) for group in unseen)} more in {', '.join(files[:_NAMED_FILES])}{rest}")
+        lines.append(f"- {sum(len(group.items) for group in unseen)} more in {_files([one.file for one in unseen])}")
     return "\n".join(lines)
+
+
+def _files(names: Sequence[str]) -> str:
+    files = [code_span(visible(name)) for name in dict.fromkeys(names)]
+    others = len(files) - _NAMED_FILES
+    return ", ".join(files[:_NAMED_FILES]) + (f" and {others} other file{'s' * (others > 1)}" if others > 0 else "")

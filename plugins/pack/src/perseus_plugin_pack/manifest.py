@@ -79,7 +79,7 @@ class Pack:
         try:
             data = parse_data(read_text_file(self.path), "yaml", "the pack")
         except DirectiveError as error:
-            self._error(error.message, error.hint or "fix the YAML", error.line)
+            self._error(error.message.replace(f"the pack:{error.line}", "it"), error.hint or "fix the YAML", error.line)
             return None
         if not isinstance(data, dict):
             self._error("the pack must be a map", "start with `version: 1` and `renders:`")

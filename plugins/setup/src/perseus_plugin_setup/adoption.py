@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from perseus_core import FenceTracker, Text, header_span, read_text_file
+from perseus_plugin_hosts import host_for_output
 from perseus_plugin_setup.templates import HEADING, NOTICE
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ def adopt(engine: Engine, names: list[str], source: str, previous_source: str | 
 
 def _hand_written(file: Path, previous_source: str | None) -> str:
     """Nothing of a former render, whose facts would stand still, nor of a file that keeps its text around markers."""
-    text = read_text_file(file).strip("\n") if file.is_file() else ""
+    is_context_file = file.is_file() and host_for_output(file.resolve())
+    text = read_text_file(file).strip("\n") if is_context_file else ""
     if not text.strip() or has_markers(text) or re.search(_BANNER, text[:2000]):
         return ""
     if previous_source is None:

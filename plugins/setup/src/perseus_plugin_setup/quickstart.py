@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 def quickstart(workspace: Path | None) -> None:
     """Set this project up and write its assistants' files.
 
-    It asks nothing and runs none of the project's commands. Hand-written instructions move into
+    It asks nothing and needs no shell gate. Hand-written instructions move into
     .perseus/context.md word for word. Running it again adds only what is missing.
     """
     from perseus_plugin_setup.scaffold import Scaffold
@@ -109,7 +109,8 @@ def _next_steps(engine: Engine, hosts: list[Host], tracked: list[str]) -> str:
     elif "watch" in commands:
         steps.append("Run `perseus watch` to keep them fresh while you work.")
     if tracked:
-        steps.append(f"Commit .perseus/, and keep live values out of git: `git rm --cached {' '.join(tracked)}`.")
+        untrack = f"`git rm --cached {' '.join(tracked)}`"
+        steps.append(f"To keep live values out of commits, {untrack}, add that to .gitignore, and commit .perseus/.")
     return "Next:\n" + "".join(f"  {step}\n" for step in steps)
 
 
