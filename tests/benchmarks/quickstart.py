@@ -75,7 +75,8 @@ def trial(source):
         shutil.copytree(source, project.root, symlinks=True)
         project.env |= {name: os.environ[name] for name in ("RUSTUP_HOME", "GOROOT") if name in os.environ}
         project.commit("Import the source package")
-        project.git("tag", "0.0.0")  # as in a clone: some Makefiles stop where `git describe` fails
+        # As in a clone: some Makefiles stop where `git describe` fails.
+        project.git("tag", "-m", "Release", "0.0.0")
         done = project.cli("quickstart")
         text = HEADING + (project.root / "AGENTS.md").read_text().rpartition(HEADING)[2]
         assert (done.returncode, done.stderr) == (0, "") and "⚠" not in text and str(project.home) not in text
