@@ -1,8 +1,10 @@
+from datetime import datetime, timedelta, timezone
+
 import pytest
 
 from perseus_plugin_inbox import Message, open_store
 
-AT = "2026-03-0{}T10:00:00+00:00".format
+AT = "2026-03-0{}T10:00:00".format
 
 
 @pytest.fixture
@@ -28,6 +30,12 @@ def test_newest_first_with_bodies_quoted(filled):
 def test_filters(filled, option):
     text = filled.render(f"@inbox {option}\n").text
     assert "New" in text and "Old" not in text
+
+
+def test_times_are_the_readers_whatever_the_senders_zone(project):
+    elsewhere = datetime(2026, 3, 1, 10).astimezone(timezone(timedelta(hours=5, minutes=45)))
+    open_store(project.engine().context()).add(Message("Hi", elsewhere.isoformat()))
+    assert "(2026-03-01T10:00:00)" in project.render("@inbox\n").text
 
 
 def test_an_empty_inbox_is_one_plain_line_until_a_message_comes(project):

@@ -58,6 +58,12 @@ def test_a_file_that_cannot_be_edited_safely_is_left_alone(project, front):
     assert file.read_text() == text
 
 
+def test_claiming_a_damaged_task_names_the_damage(project):
+    project.write("tasks/task-01.md", "---\nid: [\n---\n")
+    with pytest.raises(DirectiveError, match=r"damaged task: tasks/task-01\.md"):
+        claim(context(project), "task-01", "codex")
+
+
 def test_completing_sets_the_day_once(project):
     project.write("tasks/task-01.md", "# A\n")
     project.write("tasks/task-02.md", "---\nstatus: completed\nclosed: 2020-01-01\n---\n")

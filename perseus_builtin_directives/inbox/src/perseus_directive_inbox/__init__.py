@@ -1,12 +1,12 @@
 """`@inbox`: messages from other agents, newest first."""
 
+import time
 from itertools import islice
 
 from perseus_core import Call, Context, Directive, Param, code_span, hookimpl, quoted
 from perseus_plugin_inbox import Message, messages
 from perseus_plugin_records import one_line, printable
 
-_SECONDS = len("2026-12-25T09:06:14")
 
 
 def resolve(call: Call, ctx: Context) -> str:
@@ -18,7 +18,8 @@ def resolve(call: Call, ctx: Context) -> str:
 
 def _item(message: Message, ctx: Context, *, with_id: bool) -> str:
     subject, route = one_line(ctx.mask(message.subject)), one_line(f"{message.sender} → {message.recipient}")
-    head = f"- {'📭' if message.read_at else '📬'} **{subject}** — _{route}_ ({message.sent_at[:_SECONDS]})"
+    sent = time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(message.sent))
+    head = f"- {'📭' if message.read_at else '📬'} **{subject}** — _{route}_ ({sent})"
     body = quoted(printable(ctx.mask(message.body)).strip()).splitlines()
     return "\n  ".join([f"{head} {code_span(message.id)}" if with_id else head, *body])
 

@@ -77,7 +77,8 @@ def release(ctx: Context, task_id: str) -> Task:
 def _update(ctx: Context, task_id: str, change: Callable[[Claim], Claim]) -> Task:
     tasks = [task for task in read_tasks(ctx) if task_id.casefold() in (task.id.casefold(), task.path.stem.casefold())]
     if not tasks:
-        raise DirectiveError(f"there is no task {task_id}", "`perseus agora list` shows the ids")
+        damage = "; ".join(one.message for one in ctx.record.diagnostics if one.code == "damaged")
+        raise DirectiveError(f"there is no task {task_id}", damage or "`perseus agora list` shows the ids")
     if len(tasks) > 1:
         names = ", ".join(task.path.stem for task in tasks)
         raise DirectiveError(f"several tasks have the id {task_id}", f"name one by its file: {names}")
