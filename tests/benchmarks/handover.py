@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from perseus_core.testing import Project
+from perseus_plugin_checkpoints import save
 from tests.benchmarks.harness import installed_perseus, interleaved, print_table, run, scratch_project
 from tests.plugins.checkpoints.support import AGENTS, crowd, fill, kill_writers, lost_or_damaged, relay
 from tests.plugins.sessions import support as transcripts
@@ -52,9 +53,8 @@ def lookups():
                     actions[label, state, size] = action = partial(run, project, perseus, command)
                     firsts.setdefault(size, seconds(action))
                     assert ("No checkpoint" in action()) == (state == "none")
-        settled = interleaved(actions, ROUNDS)
-        # As any writer does, which makes the next reader compare the index with the folder.
-        changed = interleaved(actions, ROUNDS, before=lambda name: _touch_store(actions[name].args[0]))
+        ours = interleaved(actions, ROUNDS, before=lambda name: _save_elsewhere(actions[name].args[0]))
+        theirs = interleaved(actions, ROUNDS, before=lambda name: _touch_store(actions[name].args[0]))
     rows = [
         (
             label,
@@ -64,15 +64,23 @@ def lookups():
             ms(many := times[label, state, 10_000]),
             f"{many / few:.2f}",
         )
-        for when, times in (("unchanged", settled), ("just written to", changed))
+        for when, times in (("us", ours), ("another program", theirs))
         for label, state, size in actions
         if size == 30
     ]
-    print_table(("Command", "This workspace has", "Store", "30 stored, ms", "10,000 stored, ms", "Ratio"), rows)
+    print_table(
+        ("Command", "This workspace has", "Just written by", "30 stored, ms", "10,000 stored, ms", "Ratio"), rows
+    )
     print(f"\nThe first command, which builds the index of 10,000 files: {ms(firsts[10_000])} ms\n")
 
 
+def _save_elsewhere(project):
+    engine = Project(project.home, "busy").engine(overrides={"checkpoints": {"max_keep": 1}})
+    save(engine.context(), "Another workspace's")
+
+
 def _touch_store(project):
+    """As perseus-ctx does, which makes the next reader compare the index with the folder."""
     project.write(project.perseus_home / "checkpoints/.lock", "").unlink()
 
 

@@ -87,6 +87,15 @@ def test_work_that_was_uncommitted_counts_only_if_touched_again(project):
     assert since(project) == "1 commit since, 1 file changed"
 
 
+def test_what_perseus_writes_is_no_change(project):
+    project.write_source("@waypoint\n")
+    project.commit()
+    checkpoint(project)
+    assert project.cli("render", "-o", "out.md").returncode == 0
+    project.write("tasks/task-01.md.lock", "")
+    assert since(project) == "nothing has changed"
+
+
 def test_going_back_and_detaching(project):
     project.commit()
     project.commit("Second")

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from perseus_core import PerseusError
+from perseus_core import DirectiveError, PerseusError
+from perseus_core.testing import Project
 from perseus_plugin_checkpoints import history, index, save, writer_lock
 from tests.plugins.checkpoints.support import fill, write_file
 
@@ -52,6 +53,26 @@ def test_a_name_given_to_another_workspace_changes_hands(project, neighbour, fol
     assert (tasks(project), tasks(neighbour)) == ([], ["task 1"])
 
 
+def test_a_file_that_could_not_be_read_for_a_moment_comes_back(project, folder, monkeypatch):
+    def refuse(path):
+        raise DirectiveError("too many open files")
+
+    write_file(folder, project.root, 1)
+    (folder / ".index").mkdir()
+    os.utime(folder, (1, 1))
+    with monkeypatch.context() as patch:
+        patch.setattr(index, "read_record", refuse)
+        assert tasks(project) == []
+    assert tasks(project) == ["task 1"]
+
+
+def test_a_clock_that_was_set_back_does_not_prune_the_new_checkpoint(project, folder):
+    project.configure({"checkpoints": {"max_keep": 1}})
+    write_file(folder, project.root, 10**8)
+    save(context(project), "kept")
+    assert "kept" in tasks(project)
+
+
 def test_a_damaged_index_is_rebuilt(project, folder):
     save(context(project), "kept")
     file = folder / ".index" / "entries"
@@ -61,9 +82,7 @@ def test_a_damaged_index_is_rebuilt(project, folder):
 
 def test_a_reader_opens_only_what_it_shows(project, neighbour, folder, monkeypatch):
     fill(folder, [project.root, project.home / "third"], 200)
-    (folder / ".index").mkdir()
-    os.utime(folder, (1, 1))
-    history(context(project))
+    save(context(Project(project.home, "fourth")), "the last write")
     opened, read_record = [], index.read_record
     monkeypatch.setattr(index, "read_record", lambda path: opened.append(path.name) or read_record(path))
     monkeypatch.setattr(index, "file_names", None)

@@ -27,6 +27,7 @@ def claude_file(home, cwd, name):
 def claude(home, cwd, name, prompt, answers=("Done.",)):
     records = [
         {"type": "file-history-snapshot", "snapshot": {}},
+        claude_record(cwd, "user", "Warmup", isSidechain=True),
         claude_record(cwd, "user", "Caveat: generated locally", isMeta=True),
         claude_record(cwd, "user", "<command-name>/clear</command-name>\n<command-args></command-args>"),
         claude_record(cwd, "user", "<local-command-stdout>ok</local-command-stdout>"),

@@ -8,7 +8,6 @@ from perseus_plugin_inbox import Message, messages
 from perseus_plugin_records import one_line, printable
 
 
-
 def resolve(call: Call, ctx: Context) -> str:
     found = list(islice(messages(ctx, unread=call["unread"], recipient=call["recipient"]), call["limit"]))
     # A tool's caller goes on to read or dismiss, and needs the ids for that.

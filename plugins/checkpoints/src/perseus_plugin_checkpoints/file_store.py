@@ -29,7 +29,8 @@ class FileCheckpoints:
     def recent(self, limit: int | None = None, *, everywhere: bool = False) -> list[Checkpoint]:
         self._ctx.track(self.folder if everywhere else self._pointer)
         index = Index(self.folder)
-        list(self._read(index.entries(DAMAGED)[:_NAMED_DAMAGED_FILES]))  # for the notes that name them
+        if list(self._read(index.entries(DAMAGED)[:_NAMED_DAMAGED_FILES])):  # names those that still are
+            index.refresh()
         if everywhere:
             return list(islice(self._read([one for one in index.entries() if one.owner != DAMAGED]), limit))
         own = (one for one in self._read(index.entries(self._owner)) if index.owner_of(one) == self._owner)
@@ -53,7 +54,8 @@ class FileCheckpoints:
             write_atomic(path, text, private=True)
             index.refresh()
             self._point_at(path, text, index)
-            self._prune(index, keep)
+            self._prune(index, keep, path)
+        index.settle()
         return checkpoint._replace(id=path.stem)
 
     def _read(self, entries: list[Entry]) -> Iterator[Checkpoint]:
@@ -98,9 +100,11 @@ class FileCheckpoints:
             if index.newest(owner) == path.name:
                 write_atomic(pointer, text, private=True, durable=False)
 
-    def _prune(self, index: Index, keep: int) -> None:
-        for entry in index.entries(self._owner)[keep:] if keep else ():
+    def _prune(self, index: Index, keep: int, added: Path) -> None:
+        """The one just added stays, even if a clock that was set back makes it the oldest."""
+        surplus = index.entries(self._owner)[keep:] if keep else []
+        for name in {entry.name for entry in surplus} - {added.name}:
             with suppress(OSError):
-                (self.folder / entry.name).unlink()
+                (self.folder / name).unlink()
         remove_abandoned_scratch(self.folder)
         remove_abandoned_scratch(self.folder / ".index")

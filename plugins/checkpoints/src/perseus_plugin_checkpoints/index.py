@@ -17,6 +17,7 @@ from perseus_plugin_records import file_names, read_record
 
 DAMAGED, UNPLACED = "damaged", "unplaced"
 MINUTE_LENGTH = len("2026-12-25T0906")
+_CLOCK_STEP_NS = 20_000_000
 
 
 class Entry(NamedTuple):
@@ -67,22 +68,30 @@ class Index:
     def refresh(self) -> None:
         """Read the files that are new, and forget those that are gone."""
         seen = _settled_stamp(self._folder)
-        names = {name for name in file_names(self._folder, ".yaml") if not name.startswith("latest")}
+        names = set(file_names(self._folder, ".yaml"))
         known = {line.rpartition("\t")[2]: line for line in self._text.split("\n")[:-1]}
         # perseus-ctx gives a pruned file's name to another within the same minute.
         last_minute = next(reversed(known), "")[:MINUTE_LENGTH]
         doubtful = [name for name in known if name >= last_minute]
-        for name in {*doubtful, *(entry.name for entry in self.entries(DAMAGED))}:
-            if known[name].split("\t")[2] != stamp(os.path.join(self._folder, name)):
-                del known[name]
-        lines = [line for name, line in known.items() if name in names]
-        lines += filter(None, (self._line(name) for name in names.difference(known) if name.isprintable()))
-        text = "\n".join([*sorted(lines), ""])
+        replaced = [name for name in doubtful if known[name].split("\t")[2] != stamp(self._folder / name)]
+        for name in {*replaced, *(entry.name for entry in self.entries(DAMAGED))}:
+            del known[name]
+        for name in known.keys() - names:
+            del known[name]
+        added = (self._line(name) for name in names.difference(known) if _is_checkpoint(name))
+        text = "\n".join([*sorted([*known.values(), *filter(None, added)]), ""])
         is_news, self._text = seen or text != self._text, text
-        if is_news and (names or known):
+        if is_news and names:
             data = text.encode()
             with suppress(PerseusError):  # a read-only store is only slower
                 write_atomic(self._file, f"{seen}\n{zlib.crc32(data)}\n".encode() + data, private=True, durable=False)
+
+    def settle(self) -> None:
+        """Spare the next reader a refresh. With the folder's time set back a little, any later change shows."""
+        with suppress(OSError):
+            earlier = time.time_ns() - 2 * _CLOCK_STEP_NS
+            os.utime(self._folder, ns=(earlier, earlier))
+            self.refresh()
 
     def _line(self, name: str) -> str:
         path = self._folder / name
@@ -115,12 +124,16 @@ def counter_of(name: str) -> int:
     return int(digits) if digits.isdecimal() else 0
 
 
+def _is_checkpoint(name: str) -> bool:
+    return name.isprintable() and not name.startswith("latest")
+
+
 def _settled_stamp(folder: Path) -> str:
     """The folder's stamp, unless it changed so lately that another change could get the same time."""
     now, seen = time.time_ns(), stamp(folder)
     with suppress(OSError):
         changed = folder.stat().st_mtime_ns
-        clock_step = 2_000_000_000 if changed % 1_000_000_000 == 0 else 20_000_000
+        clock_step = 2_000_000_000 if changed % 1_000_000_000 == 0 else _CLOCK_STEP_NS
         if abs(now - changed) > clock_step:
             return seen
     return ""

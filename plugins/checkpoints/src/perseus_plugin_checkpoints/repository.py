@@ -60,7 +60,8 @@ def changes_since(ctx: Context, then: Position, moment: float, now: Position | N
     files = [
         name
         for name in sorted({*committed, *now.uncommitted, *then.uncommitted})
-        if (knows_clean_files and name not in then.uncommitted) or _touched_after(root / name, moment)
+        if not _is_our_own(ctx, root / name)
+        and ((knows_clean_files and name not in then.uncommitted) or _touched_after(root / name, moment))
     ]
     moved = bool(then.branch or then.commit) and then.branch != now.branch
     return changes._replace(
@@ -115,6 +116,11 @@ def _git(ctx: Context, *arguments: str, quiet: bool = False) -> str | None:
     if not quiet:
         ctx.note(f"git {arguments[0]} failed: {cause}", code="git")
     return None
+
+
+def _is_our_own(ctx: Context, path: Path) -> bool:
+    """A rendered file would count itself after every render, and a task's lock is no work."""
+    return path.name.endswith(".md.lock") or ctx.engine.has_written(path)
 
 
 def _touched_after(path: Path, moment: float) -> bool:

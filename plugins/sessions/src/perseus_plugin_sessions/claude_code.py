@@ -35,7 +35,8 @@ def find(ctx: Context) -> Iterator[Candidate]:
     for folder in (projects / name for name in places.names_in(projects) if name.startswith(own)):
         if folder.name == own or folder.name[len(own)] == "-":
             ctx.track(folder)
-            files = [os.path.join(folder, name) for name in places.names_in(folder) if name.endswith(".jsonl")]
+            names = [name for name in places.names_in(folder) if not name.startswith("agent-")]  # subagents
+            files = [os.path.join(folder, name) for name in names if name.endswith(".jsonl")]
             yield from places.candidates("Claude Code", files, partial(_read, ctx, folder.name == own))
 
 
@@ -50,7 +51,7 @@ def _read(ctx: Context, in_own_folder: bool, path: str, wanted: int) -> Conversa
     started, is_placed, has_prompt, is_known, is_empty, whole = None, False, False, False, True, is_small(path)
     for record in json_lines(path):
         if not is_placed and "cwd" in record:
-            if record.get("isSidechain") or not places.is_in_workspace(ctx, record["cwd"]):
+            if not places.is_in_workspace(ctx, record["cwd"]):
                 return None
             is_placed = True
         titles |= {key: record[key] for key in _TITLES if isinstance(record.get(key), str)}
