@@ -116,3 +116,18 @@ def test_directives_without_a_header_are_pointed_out(project):
     assert (done.returncode, done.stdout) == (0, "# Title\n@date\n")
     assert "context.md:2" in done.stderr
     assert "no header" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("f.yaml", "a:\xa01\n", "no-break space"),
+        ("f.yaml", "a:\xa01\nb: 2\n", "no-break space"),
+        ("f.toml", "a\xa0= 1\n", "no-break space"),
+        ("f.json", "{“a”: 1}", "double quotation mark"),
+        ("f.json", '```json\n{"a": 1}\n```\n', "markdown fence"),
+    ],
+)
+def test_what_pasting_left_behind_is_named(project, name, text, cause):
+    project.write(name, text)
+    assert cause in project.render(f"@read {name} path=a").problems[0].describe()

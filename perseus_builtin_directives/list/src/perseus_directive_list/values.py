@@ -8,10 +8,10 @@ from perseus_directive_list.folders import with_limit
 
 def list_value(call: Call, ctx: Context) -> str:
     value = ctx.mask(select(ctx.read_data(call["path"]), call["select"]), call["select"].rpartition(".")[2])
+    if value in (None, [], {}):
+        return "> (nothing to list)"
     if not isinstance(value, dict | list):
         return f"- {_one_line(value)}"
-    if not value:
-        return "> (nothing to list)"
     if call["sort"] == "name":
         value = dict(sorted(value.items())) if isinstance(value, dict) else sorted(value, key=show_value)
     if call["as"] == "table" and (isinstance(value, dict) or all(isinstance(row, dict) for row in value)):

@@ -10,7 +10,7 @@ from typing import Any
 from perseus_core.config import keys
 from perseus_core.config.setting import Setting
 from perseus_core.errors import ConfigError, DirectiveError
-from perseus_core.files.data import read_yaml
+from perseus_core.files.data import likely_cause, read_yaml
 from perseus_core.files.text import decode_file, read_bytes, read_text_file, stamp
 from perseus_core.locations import expand_home
 from perseus_core.values import SCALARS, to_str
@@ -37,11 +37,13 @@ class Layer:
         layer.stamps[file] = stamp(file)
         if not layer.stamps[file]:
             return layer
+        text = ""
         try:
             text, layer.note = decode_file(read_bytes(file, "the config", 4 * keys.MIB), "the config")
             data, layer.lines = read_yaml(text, as_written=False)
         except DirectiveError as error:
-            raise ConfigError(error.message, error.hint or "fix the YAML", file=file, line=error.line) from None
+            hint = error.hint or likely_cause(text, error.line) or "fix the YAML"
+            raise ConfigError(error.message, hint, file=file, line=error.line) from None
         if not isinstance(data, dict | None):
             raise ConfigError("the config must be one map of sections", "start with `render:`", file=file, line=1)
         layer.data = data or {}

@@ -63,6 +63,7 @@ def parse_data(
     except ParseError as error:
         place = f"{shown}:{error.line}" if error.line else shown
         error.message = f"{place} is not usable {kind.upper()}: {error.message}"
+        error.hint = likely_cause(text, error.line)
         raise
 
 
@@ -77,6 +78,15 @@ def read_yaml(text: str, as_written: bool, limits: DataLimits = DEFAULT_LIMITS) 
 
     reader = YamlReader(as_written, limits)
     return reader.read(text), reader.lines
+
+
+def likely_cause(text: str, line: int) -> str:
+    """What copying and pasting may have left on the line that a parser stopped at, or on the one before."""
+    nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+    if "```" in nearby:
+        return "remove the markdown fence"
+    odd = next((char for char in nearby if char in "\xa0\u200b“”‘’"), "")
+    return f"replace the {_character_name(odd)}" if odd else ""
 
 
 def parse_error(cause: str, line: int) -> ParseError:
@@ -123,15 +133,15 @@ def _parse_json(text: str) -> Any:
         except json.JSONDecodeError:
             return _JSON.decode(_without_comments_and_trailing_commas(text))
     except json.JSONDecodeError as error:
-        raise parse_error(error.msg + _odd_character(error.doc[error.pos : error.pos + 1]), error.lineno) from None
+        raise parse_error(error.msg, error.lineno) from None
     except ValueError as error:
         raise parse_error(str(error), 0) from None
 
 
-def _odd_character(char: str) -> str:
+def _character_name(char: str) -> str:
     import unicodedata
 
-    return "" if char.isascii() else f", found {unicodedata.name(char, 'a character')} (U+{ord(char):04X})"
+    return f"{unicodedata.name(char).lower()} (U+{ord(char):04X})"
 
 
 def _without_comments_and_trailing_commas(text: str) -> str:

@@ -97,6 +97,8 @@ class YamlReader:
         text: str = event.value
         if event.style or event.tag:
             return text
+        if (colon := text.find(":\xa0")) >= 0 and text[:colon].replace("-", "_").isidentifier():
+            raise parse_error("a no-break space (U+00A0) follows the colon; use a space", event.start_mark.line + 1)
         if self._as_written or text in LITERALS:
             return scalar_as_written(text)
         tag = self._types.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
