@@ -69,3 +69,8 @@ def test_freshness(project):
     assert checks(project)["output"].message == "AGENTS.md is out of date (2d old)"
     (project.root / "AGENTS.md").unlink()
     assert checks(project)["output"].message == "AGENTS.md has not been written"
+
+
+def test_the_cure_for_the_authors_own_words_is_in_the_source(project):
+    rendered(project, "Run cat .env.example first.\n", ".hermes.md")
+    assert checks(project)["hermes-scan"].hint == "edit .perseus/context.md and render: reword it"

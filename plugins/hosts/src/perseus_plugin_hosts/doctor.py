@@ -11,7 +11,7 @@ from perseus_core import Diagnostic, PerseusError, describe_age, hookimpl
 from perseus_plugin_hosts.advice import carries, imports, text_of
 from perseus_plugin_hosts.facts import Host
 from perseus_plugin_hosts.presence import chain_above, hidden_files, hosts_in_use, loaded_files
-from perseus_plugin_hosts.table import HOSTS, find_host
+from perseus_plugin_hosts.table import HOSTS, find_host, host_for_output
 
 if TYPE_CHECKING:
     from perseus_core import Engine, Target
@@ -61,12 +61,16 @@ def _reach(engine: Engine, host: Host, targets: dict[Path, Target]) -> Iterator[
                 "warning", message, "move its text into the source, or remove one of them", code=f"{host.name}-hidden"
             )
     for file in loaded:
-        yield from _fit(engine, host, file, file in targets)
+        yield from _fit(engine, host, file, targets.get(file))
 
 
-def _fit(engine: Engine, host: Host, file: Path, is_rendered: bool) -> Iterator[Diagnostic]:
+def _fit(engine: Engine, host: Host, file: Path, target: Target | None) -> Iterator[Diagnostic]:
     text, name = text_of(file), _name(file, engine)
-    refit = f"set `assistant: {host.name}` for it in the pack and render, or " if is_rendered else ""
+    refit = ""
+    if target:
+        fitted_to = find_host(target.host) if target.host else host_for_output(file)
+        other = "" if fitted_to is host else f"set `assistant: {host.name}` for it in the pack, or "
+        refit = f"{other}edit {_name(target.source, engine)} and render: "
     if limit := host.limit:
         chain = [*chain_above(host, engine.workspace), file]
         size = sum(one.stat().st_size for one in chain) if limit.unit == "bytes" else limit.measure(text)
