@@ -1,5 +1,7 @@
 """What memory adds to a typical render: `python -m tests.benchmarks.memory_render [MEMORIES]`."""
 
+import resource
+import statistics
 import sys
 from contextlib import ExitStack
 from functools import partial
@@ -12,7 +14,12 @@ from tests.benchmarks.workloads import WORKLOADS
 ROUNDS = 61
 
 
-def prepared(stack, memories, search):
+def children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def prepared(stack, cpu_seconds, memories, search):
     """The typical project of the speed benchmark, as an action that renders it and checks the output."""
     project = stack.enter_context(scratch_project())
     typical = next(workload for workload in WORKLOADS if workload.title.startswith("Typical"))
@@ -28,7 +35,9 @@ def prepared(stack, memories, search):
         expected.append("(data, ")
 
     def render():
+        before = children_cpu()
         output = perseus(*arguments)
+        cpu_seconds.append(children_cpu() - before)
         assert all(text in output for text in expected), output
 
     return render
@@ -36,10 +45,15 @@ def prepared(stack, memories, search):
 
 def main(memories=1000):
     cases = {"No Vault": (0, False), "With the pointer": (memories, False), "And a search": (memories, True)}
+    samples = {name: [] for name in cases}
     with ExitStack() as stack:
-        times = interleaved({name: prepared(stack, *case) for name, case in cases.items()}, ROUNDS)
-    rows = [(name, f"{seconds * 1000:.0f}", f"{seconds / times['No Vault']:.2f}") for name, seconds in times.items()]
-    print_table((f"Render, {memories:,} memories", "ms", "Ratio"), rows)
+        wall = interleaved({name: prepared(stack, samples[name], *case) for name, case in cases.items()}, ROUNDS)
+    cpu = {name: statistics.median(seconds) for name, seconds in samples.items()}
+    rows = [
+        (name, *(f"{times[name] * 1000:.0f} ({times[name] / times['No Vault']:.2f})" for times in (wall, cpu)))
+        for name in cases
+    ]
+    print_table((f"Render, {memories:,} memories", "Wall ms (ratio)", "CPU ms (ratio)"), rows)
 
 
 if __name__ == "__main__":

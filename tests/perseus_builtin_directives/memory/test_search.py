@@ -105,6 +105,21 @@ def test_a_cached_search_follows_writes_but_not_reads(project):
     assert "No memories match" in project.render(source).text
 
 
+def test_a_source_reinforces_once_a_day_and_a_tool_call_always(project):
+    project.cli(
+        "vault", "import", "-", stdin='{"category": "c", "key": "walrus", "body_json": "1", "created_at_unix_ms": 5}'
+    )
+
+    def retrievals():
+        return call_vault(project, "scan", workspace_hash="")["items"][0]["retrieval_count"]
+
+    for _ in range(3):
+        project.render("@memory walrus")
+    assert retrievals() == 1
+    project.invoke("memory", query="walrus")
+    assert retrievals() == 2
+
+
 @pytest.mark.parametrize("use", ["@memory federation", "@memory mode=vault-mem"])
 def test_what_is_not_offered_says_so(project, use):
     assert "is not offered" in project.render(use).text

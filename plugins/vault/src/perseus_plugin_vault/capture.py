@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perseus_plugin_vault.entity import Link
-from perseus_plugin_vault.indexing import digest
 from perseus_plugin_vault.lifecycle import CAPTURED_FROM
-from perseus_plugin_vault.screening import looks_like_injection
+from perseus_plugin_vault.screening import digest, looks_like_injection
 from perseus_plugin_vault.vault import Vault
 from perseus_plugin_vault.writing import Draft, Written, remember
 

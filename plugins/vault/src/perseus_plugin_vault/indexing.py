@@ -1,11 +1,11 @@
 """The fields of an entity that are derived from the others."""
 
-import hashlib
 import json
 from typing import Any
 
 from perseus_plugin_vault.body import PROSE_FIELDS, leaves, passages
 from perseus_plugin_vault.entity import Entity
+from perseus_plugin_vault.screening import digest
 from perseus_plugin_vault.search import dates
 from perseus_plugin_vault.search.english import MONTHS
 from perseus_plugin_vault.search.words import index_terms, words
@@ -18,10 +18,6 @@ _FEWEST_WORDS_TO_MERGE = 4
 def entity_id(category: str, key: str, workspace: str, attempt: int = 0) -> str:
     """The same in every store, so links survive a copy. `attempt` steps past a collision."""
     return "mem-" + digest(json.dumps([category, key, workspace, attempt]))[:12]
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def indexed(entity: Entity) -> Entity:

@@ -1,12 +1,10 @@
-"""How a stored memory strengthens, fades, is reviewed and goes."""
+"""How a stored memory fades, is reviewed and goes."""
 
 import math
-from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from perseus_plugin_vault.entity import DAY_MS, Entity
-from perseus_plugin_vault.errors import Refused, StoreError
+from perseus_plugin_vault.errors import Refused
 from perseus_plugin_vault.screening import storable
 from perseus_plugin_vault.store import Filter, pages
 from perseus_plugin_vault.timeline import versions
@@ -15,7 +13,6 @@ from perseus_plugin_vault.writing import supersede
 
 CAPTURED_FROM = "captured_from"
 
-_REINFORCEMENT = 0.25
 _DECAY_DAYS = {"config": 30, "identity": 3650, "event": math.inf}
 _USUAL_DECAY_DAYS = 7
 _ARCHIVED_BELOW = 0.05
@@ -26,21 +23,6 @@ class DecayReport(NamedTuple):
     checked: int
     updated: int
     archived: int
-
-
-def reinforce(vault: Vault, ids: Sequence[str]) -> None:
-    """Count a retrieval. A busy or read-only store loses the count, and the recall still succeeds."""
-    if not ids:
-        return
-    with suppress(StoreError), vault.store.transaction(expendable=True):
-        for entity in vault.store.select(Filter(ids=ids)):
-            vault.store.put(
-                entity._replace(
-                    decay_score=min(entity.decay_score + _REINFORCEMENT, 1.0),
-                    retrieval_count=entity.retrieval_count + 1,
-                    accessed_at=vault.clock(),
-                )
-            )
 
 
 def decay(vault: Vault, *, dry_run: bool = False) -> DecayReport:

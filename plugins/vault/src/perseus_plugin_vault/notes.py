@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from perseus_core import UsageError
 from perseus_plugin_vault.backend import writing_scope
 from perseus_plugin_vault.connection import as_perseus_errors
-from perseus_plugin_vault.indexing import digest
+from perseus_plugin_vault.screening import digest
 from perseus_vault_client import Receipt, State, VaultClient
 
 if TYPE_CHECKING:

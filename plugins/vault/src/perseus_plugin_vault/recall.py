@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from perseus_core import PerseusError
 from perseus_plugin_vault.entity import GLOBAL, RECALLED_STATUSES, Entity
-from perseus_plugin_vault.errors import Refused
-from perseus_plugin_vault.lifecycle import reinforce
-from perseus_plugin_vault.search import meaning
+from perseus_plugin_vault.errors import Refused, StoreError
 from perseus_plugin_vault.search.candidates import candidates
 from perseus_plugin_vault.search.english import STOP_WORDS
 from perseus_plugin_vault.search.query import analyse, rarity
@@ -22,6 +21,7 @@ Status = Literal["fresh", "partial", "timeout", "unavailable", "empty", "stale"]
 
 _ONLY_WHEN_ASKED = ("conversation", "transcript")
 _PERSONAL = ("preference", "personal")
+_REINFORCEMENT = 0.25
 _POOL = 64
 _MEANING_WEIGHT = 8
 _LINKED_SHARE = 0.5
@@ -81,7 +81,7 @@ def recall(vault: Vault, request: Request) -> Recalled:
     found = found[request.offset : wanted]
     by_default = bool(request.query.strip()) and request.mode in (None, "fts5") and not request.when.is_set
     if by_default if request.reinforce is None else request.reinforce:
-        reinforce(vault, [entity.id for entity in found])
+        _reinforce(vault, [entity.id for entity in found])
     if not found and outcome.status == "fresh":
         outcome = Outcome("empty", _why_empty(vault.store, request))
     return Recalled(found, outcome)
@@ -96,6 +96,21 @@ def recall_when(vault: Vault, context: str, request: Request) -> list[Entity]:
 
 def confidence(entity: Entity, rank: int, count: int) -> float:
     return 0.5 * (count - rank) / count + 0.3 * entity.trust + 0.2 * entity.decay_score
+
+
+def _reinforce(vault: Vault, ids: Sequence[str]) -> None:
+    """Count a retrieval. A busy or read-only store loses the count, and the recall still succeeds."""
+    if not ids:
+        return
+    with suppress(StoreError), vault.store.transaction(expendable=True):
+        for entity in vault.store.select(Filter(ids=ids)):
+            vault.store.put(
+                entity._replace(
+                    decay_score=min(entity.decay_score + _REINFORCEMENT, 1.0),
+                    retrieval_count=entity.retrieval_count + 1,
+                    accessed_at=vault.clock(),
+                )
+            )
 
 
 def _listed(store: Store, request: Request, wanted: int) -> list[Entity]:
@@ -144,6 +159,8 @@ def _ranked(vault: Vault, request: Request, wanted: int) -> Recalled:
 def _by_meaning(vault: Vault, request: Request, pool: int, also: Sequence[int]) -> tuple[dict[int, float], Outcome]:
     if vault.embedder is None:
         return {}, Outcome("partial", "no model is installed, so only keywords were searched")
+    from perseus_plugin_vault.search import meaning
+
     try:
         cosines, complete = meaning.similar(vault.store, vault.embedder, request.query, request.filter(), pool, also)
     except PerseusError as error:

@@ -7,7 +7,6 @@ from typing import Any
 
 from perseus_plugin_vault.body import leaves
 from perseus_plugin_vault.errors import Refused
-from perseus_plugin_vault.indexing import digest
 
 # Takes a string or any JSON value, and returns it with its secrets masked.
 Mask = Callable[[Any], Any]
@@ -26,6 +25,12 @@ _INJECTION = (
 
 def looks_like_injection(text: str) -> bool:
     return re.search(_INJECTION, " ".join(text.lower().split())) is not None
+
+
+def digest(text: str) -> str:
+    import hashlib  # loading OpenSSL would be a tenth of what a search adds to a render
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 def storable(text: str) -> str:

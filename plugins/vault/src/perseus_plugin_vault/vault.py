@@ -1,13 +1,15 @@
 """A Vault is a store and what every operation on it needs."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from perseus_plugin_vault.embedding import Embedder
 from perseus_plugin_vault.entity import GLOBAL, Entity, now_ms
 from perseus_plugin_vault.errors import Refused
 from perseus_plugin_vault.screening import Mask, screened_name, storable
 from perseus_plugin_vault.store import Filter, Store
+
+if TYPE_CHECKING:
+    from perseus_plugin_vault.embedding import Embedder
 
 
 class Address(NamedTuple):
@@ -24,7 +26,7 @@ class Address(NamedTuple):
 class Vault(NamedTuple):
     store: Store
     mask: Mask
-    embedder: Embedder | None = None
+    embedder: "Embedder | None" = None
     review: bool = False  # new memories wait for approval before they are recalled
     clock: Callable[[], int] = now_ms
 

@@ -2,7 +2,6 @@
 
 import re
 import threading
-import unicodedata
 from itertools import pairwise
 
 from Stemmer import Stemmer  # type: ignore[import-not-found]
@@ -30,6 +29,8 @@ def words(text: str, *, for_index: bool = False) -> list[str]:
     """Lower-case words without accents. A camelCase word also yields its parts, and unspaced text its pairs."""
     if text.isascii():
         return _with_parts(_ASCII_WORD.findall(text))
+    import unicodedata
+
     found: list[str] = []
     for position, run in enumerate(re.split(_UNSPACED_RUN, unicodedata.normalize("NFKC", text))):
         if position % 2:

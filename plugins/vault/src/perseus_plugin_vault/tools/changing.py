@@ -6,8 +6,7 @@ from perseus_plugin_vault import lifecycle, links, writing
 from perseus_plugin_vault.capture import notes_in, store_notes
 from perseus_plugin_vault.entity import RECALLED_STATUSES, STATUSES, Link
 from perseus_plugin_vault.errors import Refused
-from perseus_plugin_vault.indexing import digest
-from perseus_plugin_vault.screening import screened_body
+from perseus_plugin_vault.screening import digest, screened_body
 from perseus_plugin_vault.tool import Arguments, Field, Reply
 from perseus_plugin_vault.tools.common import ADDRESS, CATEGORY, COUNT, FRACTION, KEY, WRITTEN_WORKSPACE, Spec, address
 from perseus_plugin_vault.vault import Vault

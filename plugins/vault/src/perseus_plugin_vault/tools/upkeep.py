@@ -49,7 +49,7 @@ def health(vault: Vault, arguments: Arguments) -> Reply:
     except StoreError as error:
         ready, warnings = False, [str(error)]
     if vault.embedder and embedded < active:
-        warnings.append(f"{active - embedded} memories have no vectors yet; `perseus semantic fetch` adds them")
+        warnings.append(f"{active - embedded} memories have no vectors yet")
     return {
         "status": "healthy" if ready else "unhealthy",
         "ready": ready,
