@@ -60,6 +60,8 @@ def test_uv_tool_install(project, checkout, tmp_path):
     uv("tool", "install", "--python", sys.executable, checkout, cwd=tmp_path, **folders)
     shutil.rmtree(checkout)
     assert render(project, tmp_path / "bin") == "installed\n@todos\n"
+    missing = subprocess.run([tmp_path / "bin/perseus", "slack"], env=project.env, capture_output=True, text=True)
+    assert "'.[slack]'" in missing.stderr
 
 
 def test_uv_build_then_pip_install_of_the_wheels(project, checkout, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, get_args
@@ -12,7 +13,7 @@ import click
 
 from perseus_core.cli.options import Section
 from perseus_core.diagnostics import closest
-from perseus_core.errors import PerseusError
+from perseus_core.errors import PerseusError, UsageError
 from perseus_core.locations import perseus_home
 from perseus_core.plugins.manager import Plugins
 from perseus_core.version import __version__
@@ -35,6 +36,10 @@ class PluginCommands(click.Group):
         if command is None and not ctx.resilient_parsing and not args[0].startswith("-"):
             if cause := self.installed.why_broken(GROUP, args[0]):
                 raise PerseusError(cause, "repair or uninstall that plugin")
+            if args[0] in _extras():
+                raise UsageError(
+                    f"`perseus {args[0]}` is not installed", f"install again with the extra: '.[{args[0]}]'"
+                )
             meant = closest(args[0], self._all)
             ctx.fail(f"No such command {args[0]!r}." + (f" Did you mean {meant!r}?" if meant else ""))
         if not getattr(command, "one_shot", False):
@@ -63,6 +68,17 @@ class PluginCommands(click.Group):
             plugins = Engine().plugins
         plugins.load(GROUP)
         return {command.name: command for command, _ in reversed(list(plugins.offers(HOOK, click.Command)))}
+
+
+def _extras() -> list[str]:
+    """Those of the root distribution that add a plugin."""
+    from importlib_metadata import PackageNotFoundError, requires
+
+    with suppress(PackageNotFoundError):
+        return re.findall(
+            r"perseus-plugin-(\w+)\b.*extra == .\1\b", "\n".join(requires("perseus-context-engine") or ())
+        )
+    return []
 
 
 def build_cli(installed: Plugins | None = None) -> click.Group:
