@@ -60,8 +60,9 @@ def main():
         percents = (f"{share:.1%}" for share in (statistics.median(errors), max(errors), statistics.median(quarters)))
         rows.append((kind, len(texts), within, *percents))
     print_table(("Text", "Files", "Estimate", "Median error", "Worst", "Characters ÷ 4, median error"), rows)
-    savings = [1 - exact(compress(text).text) / exact(text) for text in kinds["Context files"]]
-    print(f"\ncompress on context files: median {statistics.median(savings):.1%}, most {max(savings):.1%}")
+    markdown = kinds["Context files"] + kinds["Other English markdown"]
+    savings = [1 - exact(compress(text).text) / exact(text) for text in markdown]
+    print(f"\ncompress on the markdown: median {statistics.median(savings):.1%}, most {max(savings):.1%}")
 
 
 if __name__ == "__main__":

@@ -61,6 +61,7 @@ def workbench(request):
 def test_vsce_packages_the_extension(workbench, tmp_path):
     shutil.copytree(EXTENSION, workbench, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules"))
     npm_install(workbench)
+    run("node", "--check", "extension.js", cwd=workbench)
     run("npm", "run", "package", "--", "--out", tmp_path / "perseus.vsix", cwd=workbench)
     names = zipfile.ZipFile(tmp_path / "perseus.vsix").namelist()
     needed = ("extension.js", "syntaxes/perseus.tmLanguage.json", "node_modules/vscode-languageclient/node.js")

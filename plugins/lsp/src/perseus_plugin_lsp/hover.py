@@ -37,7 +37,7 @@ def _live_value(source: Source, use: Use) -> str:
     engine = source.engine
     alone = f"@perseus\n{use.source}"
     # An include or a block is as harmless as all that it can reach.
-    reached = engine.survey(source.file.with_name(".hover"), text=alone).calls
+    reached = engine.survey(text=alone).calls
     effects = sorted({effect for call in (*use.calls, *reached) for effect in call.directive.effects} - {"read"})
     if effects:
         return f"_No live value: it {_EFFECTS[effects[0]]}._"

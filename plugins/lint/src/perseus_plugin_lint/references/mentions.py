@@ -15,7 +15,7 @@ Kind = Literal["link", "import", "span", "argument", "diagram", "prose", "aside"
 
 _SHELLS = frozenset({"", "sh", "bash", "shell", "zsh", "fish", "console", "shell-session", "text", "txt", "powershell"})
 _NOT_PROSE = re.compile(r"\A---\n.*?\n---\n|<!--.*?-->", re.DOTALL)
-_PARAGRAPH = re.compile(r"[^\n]*\S[^\n]*(?:\n(?![ \t>]*(?:[-*+] |\d+[.)] |#|\||$))[^\n]+)*", re.MULTILINE)
+_PARAGRAPH = re.compile(r"^[^\S\n]*+\S[^\n]*(?:\n(?![ \t>]*(?:[-*+] |\d+[.)] |#|\||$))[^\n]+)*", re.MULTILINE)
 _SPAN = re.compile(r"(?<!`)(`++)(.{1,2000}?)(?<!`)\1(?!`)", re.DOTALL)
 _LINK = re.compile(
     r"""\]\(\s*(?:<([^>\n]+)>|((?:[^\s()]|\([^\s()]*\))++))(?:\s+["'][^\n]*?["'])?\s*\)"""

@@ -21,6 +21,7 @@ _PROJECT_FILE = re.compile(
     r"|\.pre-commit-config\.yaml"
 )
 _TEMPLATE_FOLDER = re.compile(r"template|scaffold|skeleton|cookiecutter|fixtures")
+_LONGEST_PATH = 300
 _PATTERN_PART = re.compile(r"[*<>{}$%]|\.\.\.")
 _NEVER_IN_A_CLONE = re.compile(r"(?:^|/)(?:\.git|node_modules|\.?venv|site-packages|__pycache__)(?:/|$)|\.local\b")
 
@@ -157,7 +158,7 @@ class PathJudge:
 
 def _path_in(text: str) -> str:
     """The name without its decoration; of a pattern, the folders before it."""
-    if text.startswith(("-", "~", "$", "%", "//", "\\")):
+    if text.startswith(("-", "~", "$", "%", "//", "\\")) or len(text) > _LONGEST_PATH:
         return ""
     parts = (text if "/" in text else text.replace("\\", "/")).split("/")
     fixed = next((index for index, part in enumerate(parts) if _PATTERN_PART.search(part)), len(parts))
