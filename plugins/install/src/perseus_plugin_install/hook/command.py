@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import _thread
 import json
 import os
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,7 +38,9 @@ class Answer:
         os.dup2(2, 1)
         self._lock = threading.Lock()
         self._is_sent = False
-        self._watchdog: threading.Timer | None = None
+        self.end_within(LONGEST_BUDGET + _SECONDS_FOR_FILES + _SECONDS_TO_END)
+        # `threading.Thread` would wait for the thread to be scheduled, which is slow on a busy machine.
+        _thread.start_new_thread(self._keep_time, ())
 
     def send(self, text: str) -> None:
         with self._lock:
@@ -47,11 +51,7 @@ class Answer:
             self._is_sent = True
 
     def end_within(self, seconds: float) -> None:
-        if self._watchdog:
-            self._watchdog.cancel()
-        self._watchdog = threading.Timer(seconds, self._give_up)
-        self._watchdog.daemon = True
-        self._watchdog.start()
+        self._deadline = time.monotonic() + seconds
 
     def fail(self, cause: str, text: str = _FAILED) -> None:
         try:
@@ -60,7 +60,9 @@ class Answer:
         except (OSError, PerseusError):
             return  # the assistant has hung up, or the cause cannot be redacted
 
-    def _give_up(self) -> None:
+    def _keep_time(self) -> None:
+        while (left := self._deadline - time.monotonic()) > 0:
+            time.sleep(min(left, 1))
         self.fail("it ran out of time", _LATE)
         os._exit(0)
 
@@ -74,7 +76,6 @@ def hook(host: str) -> None:
     `perseus install` sets this up. HOST is claude-code, codex, cursor, gemini-cli, copilot or hermes.
     """
     answer = Answer()
-    answer.end_within(LONGEST_BUDGET + _SECONDS_FOR_FILES + _SECONDS_TO_END)
     try:
         _respond(host, answer)
     except Exception as error:  # noqa: BLE001 - no failure of ours may become the assistant's

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from perseus_core import DirectiveError, Job, read_text_file
 from perseus_plugin_hosts import HOSTS, Host
 
 _SECONDS_FOR_INPUT = 2.0
+_CHUNK_BYTES = 1 << 20
 
 
 class Session(NamedTuple):
@@ -55,19 +57,19 @@ def _caller(addressed: Host, payload: dict[str, Any]) -> Host:
 
 
 def _read_payload() -> dict[str, Any]:
-    if os.isatty(0):
-        return {}
-    reading = Job(_read_object)
-    return reading.result() if reading.finishes_within(_SECONDS_FOR_INPUT) else {}
-
-
-def _read_object() -> dict[str, Any]:
     """Stops at the end of the object, since not every caller closes the pipe."""
     data = bytearray()
     with suppress(OSError):
-        while chunk := os.read(0, 1 << 20):
+        while not os.isatty(0) and (chunk := _read_chunk()):
             data += chunk
             if chunk.rstrip().endswith(b"}"):
                 with suppress(ValueError, RecursionError):
                     return dict(json.loads(data))
     return {}
+
+
+def _read_chunk() -> bytes:
+    if os.name == "nt":  # where `select` takes no pipe
+        reading = Job(lambda: os.read(0, _CHUNK_BYTES))
+        return reading.result() if reading.finishes_within(_SECONDS_FOR_INPUT) else b""
+    return os.read(0, _CHUNK_BYTES) if select.select([0], [], [], _SECONDS_FOR_INPUT)[0] else b""

@@ -62,8 +62,9 @@ class Inputs:
             [*self.stamps, *self.outputs, *map(os.path.realpath, filter(os.path.islink, self.stamps))]
         )
         listed = set(filter(os.path.isdir, self.stamps))
+        wanted = sorted({os.path.dirname(path) for path in paths} | listed)
         while True:
-            folders = sorted(filter(os.path.isdir, {os.path.dirname(path) for path in paths} | listed))
+            folders = list(filter(os.path.isdir, wanted))
             # Each folder by itself: what no directive entered, such as node_modules, is never registered.
             bursts = watchfiles.watch(
                 *folders,
@@ -80,6 +81,8 @@ class Inputs:
                 for count, burst in enumerate(bursts):
                     # The first look finds what changed before the system was listening.
                     yield not count or any(path in paths or os.path.dirname(path) in listed for _, path in burst)
+                    if not count and folders != list(filter(os.path.isdir, wanted)):
+                        break
                     if any(kind is watchfiles.Change.added and path in paths for kind, path in burst):
                         break  # it may be a new folder, which must be registered
             except FileNotFoundError:

@@ -17,6 +17,7 @@ from perseus_core import (
     checked_path,
     publish,
     report,
+    stamp,
     visible,
 )
 from perseus_plugin_refresh.settings import INTERVAL
@@ -77,19 +78,20 @@ class Session:
         self._inputs.follow([*configs, self._also_follow, engine.policy.approvals.file])
         self._goes_stale = False
         findings: list[Diagnostic] = []
+        # A render that fails reports no inputs, and the cure may lie in any of the last ones.
+        fallback = {path: stamp(path) for path in earlier.stamps}
         try:
             self._engine = engine.refreshed()
             targets = self._find_targets(self._engine)
         except PerseusError as error:
+            self._inputs.stamps = fallback | self._inputs.stamps
             targets, findings = [], [self._failure(error)]
         for source in dict.fromkeys(target.source for target in targets):
-            # A render that fails reports no inputs, and the cure may lie in any of the last ones.
-            before = Inputs(engine.workspace)
-            before.follow([source, *earlier.stamps])
+            fallback[str(source)] = stamp(source)
             try:
                 document = self._engine.resolve(source, self._options)
             except PerseusError as error:
-                self._inputs.stamps = before.stamps | self._inputs.stamps
+                self._inputs.stamps = fallback | self._inputs.stamps
                 findings.append(self._failure(error))
             else:
                 findings += self._publish(document, [target for target in targets if target.source == source], reason)
@@ -120,10 +122,11 @@ class Session:
     def _calm_down(self) -> None:
         """What changes during two renders in a row is taken for their own doing, and waits for the interval."""
         changed = self._inputs.changed()
-        if changed and self._changed_meanwhile:
-            self._inputs.follow(changed)
+        if restless := changed & self._changed_meanwhile:
+            self._inputs.follow(restless)
+            self._inputs.outputs -= restless
             self._goes_stale = True
-        self._changed_meanwhile = changed
+        self._changed_meanwhile = changed | self._changed_meanwhile if changed else set()
 
     def _failure(self, error: PerseusError) -> Diagnostic:
         if self._exit_on_error:
