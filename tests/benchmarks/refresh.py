@@ -2,8 +2,10 @@
 
 import json
 import os
+import resource
 import statistics
 import time
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.harness import installed_perseus, interleaved, print_table, run, scratch_project
@@ -68,12 +70,17 @@ def measure_hook(project):
         payload = json.dumps({"session_id": str(time.time_ns()), "cwd": str(project.root), "source": "startup"})
         assert "Version" in run(project, perseus, "hook", "claude-code", stdin=payload)
 
-    times = interleaved({"render": lambda: run(project, perseus, "render", project.source), "hook": hook}, rounds=61)
-    return (
-        f"{times['render'] * 1000:.0f} ms",
-        f"{times['hook'] * 1000:.0f} ms",
-        f"{times['hook'] / times['render']:.2f}",
-    )
+    used = {"render": [], "hook": []}
+
+    def counted(name, action):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        action()
+        used[name].append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+
+    actions = {"render": lambda: run(project, perseus, "render", project.source), "hook": hook}
+    times = interleaved({name: partial(counted, name, action) for name, action in actions.items()}, rounds=101)
+    ratios = times["hook"] / times["render"], statistics.median(used["hook"]) / statistics.median(used["render"])
+    return *(f"{times[name] * 1000:.0f} ms" for name in actions), *(f"{ratio:.2f}" for ratio in ratios)
 
 
 def hook_table():
@@ -88,7 +95,7 @@ def hook_table():
         project.write("log.txt", "a line of a long log\n" * 1000)
         project.write_source(f"{WITH_GIT}\n@read log.txt\n")
         rows.append(("a pack, and 23 KB to shorten", *measure_hook(project)))
-    print_table(("Project", "`render`", "`hook`", "Ratio"), rows)
+    print_table(("Project", "`render`", "`hook`", "Ratio", "Ratio of processor time"), rows)
 
 
 if __name__ == "__main__":

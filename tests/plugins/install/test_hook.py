@@ -206,4 +206,4 @@ def test_a_broken_pack_does_not_stop_it_and_it_imports_nothing_heavy(project):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "Hello." in done.stdout
     assert "perseus_plugin_hosts.table" in imported
-    assert not imported & {"asyncio", "difflib", "hashlib", "logging", "subprocess", "tomlkit", "watchfiles", "yaml"}
+    assert not imported & {"asyncio", "click", "hashlib", "logging", "subprocess", "tomlkit", "watchfiles", "yaml"}

@@ -11,7 +11,7 @@ from typing import Any
 from perseus_core import Job, PerseusError, __version__
 from perseus_plugin_hosts import Hook
 from perseus_plugin_install.entries import peek
-from perseus_plugin_install.hook.command import FAILURE_PREFIX
+from perseus_plugin_install.hook.answer import FAILURE_PREFIX
 from perseus_plugin_install.settings import HOST_TIMEOUT
 
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "doctor", "version": __version__}}
