@@ -42,7 +42,7 @@ def checkpoint(
 @workspace_option
 @json_option
 def recover(everywhere: bool, workspace: Path | None, as_json: bool) -> None:
-    """Show this workspace's last checkpoint, and what has changed since."""
+    """Show the last checkpoint, and what has changed since."""
     ctx = open_engine(workspace).context()
     last = next(iter(open_store(ctx).recent(1, everywhere=everywhere)), None)
     if as_json:
@@ -61,7 +61,7 @@ def recover(everywhere: bool, workspace: Path | None, as_json: bool) -> None:
 @workspace_option
 @json_option
 def diff(older: str, newer: str, old: Path | None, new: Path | None, workspace: Path | None, as_json: bool) -> None:
-    """Compare two checkpoints, by default this workspace's last two."""
+    """Compare two checkpoints, by default the last two."""
     ctx = open_engine(workspace).context()
     stored = [] if old and new else history(ctx)
     if len(stored) < 2 and not (old or new) and (older, newer) == ("1", "0"):

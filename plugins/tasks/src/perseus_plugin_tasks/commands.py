@@ -30,7 +30,9 @@ def list_tasks(statuses: str, workspace: Path | None, as_json: bool) -> None:
     finish(ctx, [task.describe() for task in tasks] if as_json else _listing(tasks) or "No tasks.")
 
 
-agora.add_command(click.Command("status", callback=list_tasks.callback, params=list_tasks.params, help="As `list`."))
+agora.add_command(
+    click.Command("status", callback=list_tasks.callback, params=list_tasks.params, help="The same as `list`.")
+)
 
 
 @agora.command()
