@@ -12,7 +12,7 @@ from perseus_plugin_vault.sqlite.store import SqliteStore
 from tests.benchmarks.recall import answer, load, recall_at, report
 from tests.support import INSTALLER_ENV, ROOT, shared_data
 
-pytest.importorskip("onnxruntime", reason="the [semantic] extra is not installed")
+pytest.importorskip("perseus_plugin_semantic", reason="the [semantic] extra is not installed")
 
 from perseus_plugin_semantic.model import OnnxEmbedder
 from perseus_plugin_semantic.plugin import perseus_doctor_checks
@@ -48,6 +48,7 @@ def test_paraphrases_that_share_no_word_are_found(project, model):
 
     project.configure_user({"semantic": {"model_dir": str(model)}})
     assert project.cli("semantic", "fetch").stdout.endswith("Memories embedded: 5.\n")
+    assert list(project.home.rglob(".onnxruntime")) == []  # where its telemetry would be
     engine = project.engine()
     client = connect(engine).client
     assert [client.recall(query).memories[0].text for query in PARAPHRASES.values()] == list(PARAPHRASES)

@@ -1,6 +1,7 @@
 """A sentence-embedding model in a folder, run with onnxruntime."""
 
 import hashlib
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -78,8 +79,11 @@ class OnnxEmbedder:
 
     @cached_property
     def _session(self) -> Any:
+        # Unless told so before it loads, onnxruntime keeps a device id and sends usage events to Microsoft.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime  # type: ignore[import-untyped]
 
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         # A server is idle most of the time, and spinning threads would burn a core meanwhile.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")

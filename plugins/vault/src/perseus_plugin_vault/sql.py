@@ -1,7 +1,7 @@
 """The SQL that SQLite and PostgreSQL share, for a table `entities` with a column for each field of `Entity`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from perseus_plugin_vault.entity import Entity, Link
@@ -34,6 +34,11 @@ _COMPARED = {
     "min_decay": "decay_score >=",
     "after_id": "id >",
 }
+_READERS: list[tuple[int, Callable[[Any], Any]]] = [
+    (Entity._fields.index("tags"), lambda text: () if text == "[]" else tuple(json.loads(text))),
+    (Entity._fields.index("links"), lambda text: () if text == "[]" else tuple(map(Link._make, json.loads(text)))),
+    *((Entity._fields.index(flag), bool) for flag in ("verified", "always_on", "archived")),
+]
 
 
 def upsert(mark: str = "?") -> str:
@@ -80,15 +85,10 @@ def to_row(entity: Entity) -> list[Any]:
 
 def from_row(row: Sequence[Any]) -> Entity:
     """A row of `SELECT` as an entity."""
-    raw: Any = Entity._make(row)
-    entity: Entity = raw._replace(
-        tags=() if raw.tags == "[]" else tuple(json.loads(raw.tags)),
-        links=() if raw.links == "[]" else tuple(Link(*link) for link in json.loads(raw.links)),
-        verified=bool(raw.verified),
-        always_on=bool(raw.always_on),
-        archived=bool(raw.archived),
-    )
-    return entity
+    values = list(row)
+    for position, read in _READERS:
+        values[position] = read(values[position])
+    return Entity._make(values)
 
 
 def _marks(values: Sequence[object], mark: str) -> str:

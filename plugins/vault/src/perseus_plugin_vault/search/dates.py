@@ -7,7 +7,7 @@ from typing import NamedTuple
 from perseus_plugin_vault.entity import DAY_MS
 from perseus_plugin_vault.search.english import MONTHS
 
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_YEAR = r"(?<!\d)(?:19|20)\d\d(?!\d)"
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\b\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _FORMS = (
@@ -34,7 +34,7 @@ class Period(NamedTuple):
 
 def periods(text: str) -> list[Period]:
     """The days and months that the text names along with their year."""
-    if not _YEAR.search(text):
+    if not (("19" in text or "20" in text) and re.search(_YEAR, text)):
         return []
     found = []
     for form in _FORMS:

@@ -10,7 +10,7 @@ from perseus_plugin_vault.search.english import BASE_FORMS, STOP_WORDS
 
 _LONGEST_TERM = 64
 _ASCII_WORD = re.compile(r"\b[A-Za-z](?:\+\+|#)|[A-Za-z0-9]+")
-_HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_HUMP = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+"
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, where spaces do not set words apart.
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
@@ -62,7 +62,7 @@ def _with_parts(written: list[str]) -> list[str]:
     for word in written:
         found.append(word.casefold()[:_LONGEST_TERM])
         if not (word.islower() or word.istitle() or word.isupper()) and word.isascii():
-            parts = _HUMP.findall(word)
+            parts = re.findall(_HUMP, word)
             found += [part.lower()[:_LONGEST_TERM] for part in parts] if len(parts) > 1 else ()
     return found
 
