@@ -1,5 +1,6 @@
 """An MCP server on stdin and stdout, for assistants and for scripts that pipe in a few lines."""
 
+import os
 import signal
 import sys
 from contextlib import redirect_stdout
@@ -28,10 +29,16 @@ def serve_stdio(server: Server[Any]) -> None:
 
 
 async def _serve(server: Server[Any]) -> None:
-    async with stdio_server() as (incoming, outgoing):
-        with redirect_stdout(sys.stderr):
+    with open(os.dup(1), "w", buffering=1, encoding="utf-8", newline="\n") as wire, redirect_stdout(sys.stderr):
+        os.dup2(2, 1)
+        async with stdio_server(stdout=_LineBuffered(wire)) as (incoming, outgoing):
             replies = _Replies(outgoing)
             await server.run(_Requests(incoming, replies), replies, server.create_initialization_options())
+
+
+class _LineBuffered(anyio.AsyncFile[str]):
+    async def flush(self) -> None:
+        """Each line is out already, which spares every reply a second trip to a thread."""
 
 
 class _Replies(ObjectSendStream[SessionMessage]):
