@@ -1,0 +1,153 @@
+"""A process's connections to one server.
+
+psycopg_pool connects in the background, so a caller learns of a refusal only as a timeout, without its cause.
+Nor does it give connections up when a server with hundreds of clients runs short.
+"""
+
+import atexit
+import random
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from perseus_core import Job
+from perseus_plugin_postgres import schema
+from perseus_plugin_postgres.address import Address
+from perseus_plugin_postgres.connecting import Session, connect, is_full, is_lasting, reason
+from perseus_plugin_postgres.locks import LOCK_WAIT_S
+from perseus_plugin_postgres.outage import ConnectionLost, ServerError, Unreachable
+
+SIZE = 8
+_IDLE_S = 30.0
+_CROWDED_IDLE_S = 0.05
+_CROWDED_LIFE_S = 1.0
+_TRUSTED_FOR_S = 0.25
+
+
+class Pool:
+    def __init__(self, address: Address) -> None:
+        self._address = address
+        self._slots = threading.Semaphore(SIZE)
+        self._changed = threading.Condition()
+        self._idle: list[Session] = []
+        self._is_reaping = False
+        self._overdue: Job[Session] | None = None
+
+    @contextmanager
+    def session(self, wait_s: float, *, patient: bool) -> Iterator[Session]:
+        """A working connection within `wait_s`. A patient caller also waits for a server that is not listening."""
+        location = self._address.location
+        # While the server keeps one caller waiting, the rest of that render need not wait too.
+        if not patient and self._overdue and self._overdue.thread.is_alive():
+            raise self._silence(wait_s)
+        if not self._slots.acquire(timeout=LOCK_WAIT_S):
+            raise Unreachable(location, f"all {SIZE} of this process's connections stay busy")
+        session = None
+        try:
+            session = self._obtain(wait_s, patient)
+            if session.schema_version != schema.VERSION:
+                schema.migrate(session, self._address)
+                session.schema_version = schema.VERSION
+            yield session
+        except (psycopg.Error, UnicodeEncodeError) as error:
+            if session and (session.closed or isinstance(error, psycopg.errors.AdminShutdown)):
+                self.close()  # the others are as dead
+                hint = "a write may or may not have been stored"
+                raise ConnectionLost(location, f"the connection broke: {reason(error)}", hint) from None
+            raise ServerError(f"the team store at {location} failed: {reason(error)}") from None
+        finally:
+            if session:
+                self._rest(session)
+            self._slots.release()
+
+    def close(self) -> None:
+        with self._changed:
+            while self._idle:
+                self._idle.pop().close()
+            self._changed.notify()
+
+    def _obtain(self, wait_s: float, patient: bool) -> Session:
+        deadline, pause = time.monotonic() + wait_s, 0.02
+        while True:
+            session = self._take_idle()
+            if session and time.monotonic() - session.rested_at < _TRUSTED_FOR_S:
+                return session
+            try:
+                return self._in_time(session, deadline, wait_s)
+            except psycopg.OperationalError as error:
+                may_pass = is_full(error) or (patient and not is_lasting(error))
+                if not may_pass or time.monotonic() + 2 * pause > deadline:
+                    raise Unreachable(self._address.location, reason(error)) from None
+            time.sleep(random.uniform(pause / 2, pause))
+            pause = min(pause * 2, 0.5)
+
+    def _in_time(self, idle: Session | None, deadline: float, wait_s: float) -> Session:
+        """On a thread, since libpq's own limit is 2 s at least, for each address, and leaves out the name lookup."""
+        job = Job(lambda: idle if idle and _answers(idle) else connect(self._address))
+        if job.finishes_within(max(deadline - time.monotonic(), 0)):
+            self._overdue = None
+            return job.result()
+        self._overdue = job
+        Job(lambda: self._rest(job.result()))
+        raise self._silence(wait_s)
+
+    def _silence(self, wait_s: float) -> Unreachable:
+        return Unreachable(self._address.location, f"no answer within {wait_s:g} s")
+
+    def _take_idle(self) -> Session | None:
+        with self._changed:
+            return self._idle.pop() if self._idle else None
+
+    def _rest(self, session: Session) -> None:
+        if session.info.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
+            with suppress(psycopg.Error):
+                session.execute("ROLLBACK")
+        session.rested_at = time.monotonic()
+        had_its_turn = session.crowded and session.rested_at - session.opened_at > _CROWDED_LIFE_S
+        with self._changed:
+            if had_its_turn or session.info.transaction_status != TransactionStatus.IDLE or len(self._idle) >= SIZE:
+                session.close()
+                return
+            self._idle.append(session)
+            if not self._is_reaping:
+                self._is_reaping = True
+                Job(self._reap)
+            elif session.crowded:
+                self._changed.notify()
+
+    def _reap(self) -> None:
+        with self._changed:
+            while self._idle:
+                first = min(self._idle, key=_expiry)
+                if (left := _expiry(first) - time.monotonic()) > 0:
+                    self._changed.wait(left)
+                else:
+                    self._idle.remove(first)
+                    first.close()
+            self._is_reaping = False
+
+
+@cache
+def pool_for(address: Address) -> Pool:
+    """One for the process, since a server makes a new engine for each workspace and each change of config."""
+    pool = Pool(address)
+    atexit.register(pool.close)
+    return pool
+
+
+def _expiry(session: Session) -> float:
+    return session.rested_at + (_CROWDED_IDLE_S if session.crowded else _IDLE_S)
+
+
+def _answers(session: Session) -> bool:
+    try:
+        session.schema_version = schema.stored_version(session)
+    except psycopg.Error:
+        session.close()
+        return False
+    return True
