@@ -4,7 +4,7 @@ import json
 import pytest
 import tomlkit
 import yaml
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from perseus_core import PerseusError
@@ -95,15 +95,16 @@ DUMPS = {
 
 
 @pytest.mark.parametrize("name", DUMPS)
-@settings(max_examples=50, phases=[Phase.generate])
+@settings(max_examples=50, phases=[Phase.explicit, Phase.generate])
 @given(old=documents, new=documents)
+@example(old={"a": [[]]}, new={"a": [["x", "y"]]})
 def test_any_data_can_become_any_other(tmp_path, name, old, new):
     (path := tmp_path / name).write_text(text := DUMPS[name](old))
     after = edited(path, lambda data: (data.clear(), data.update(copy.deepcopy(new))))
     assert name != "b.json" or after.count(b"// note") == text.count("// note")
 
 
-@settings(max_examples=50, phases=[Phase.generate])
+@settings(max_examples=50, phases=[Phase.explicit, Phase.generate])
 @given(old=documents)
 def test_any_toml_takes_a_server(tmp_path, old):
     (path := tmp_path / "a.toml").write_text(tomlkit.dumps(old))

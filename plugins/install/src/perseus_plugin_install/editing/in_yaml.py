@@ -65,8 +65,10 @@ def _entries(node: yaml.Node, lines: list[str]) -> list[_Entry]:
     if isinstance(node, yaml.MappingNode):
         heads = [(key.value, key.start_mark.line, key.start_mark.column, value) for key, value in node.value]
     else:
-        dashes = [_dash_line(lines, item.start_mark.line) for item in node.value]
-        heads = [(at, line, lines[line].index("-"), node.value[at]) for at, line in enumerate(dashes)]
+        start = node.start_mark  # at the first dash, unless an anchor stands before it
+        first = lines[_dash_line(lines, node.value[0].start_mark.line)]
+        column = start.column if lines[start.line][start.column] == "-" else first.index("-")
+        heads = [(at, _dash_line(lines, item.start_mark.line), column, item) for at, item in enumerate(node.value)]
     return [_Entry(key, _extent(lines, line, column, key), column, value) for key, line, column, value in heads]
 
 
