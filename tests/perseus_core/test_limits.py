@@ -63,6 +63,10 @@ def test_a_flood_is_stopped_at_the_cap(project, command):
     assert "render.max_query_bytes" in done.stdout.splitlines()[-1]
 
 
+def test_a_flood_on_stderr_is_stopped_too(project):
+    assert "exited" in capped(project, '@query "yes >&2" timeout=400', megabytes=60).stdout
+
+
 def test_a_long_file_is_cut_and_a_huge_one_is_refused(project):
     project.configure({"render": {"max_read_bytes": 5, "max_include_bytes": 5, "max_safe_read_bytes": 100}})
     project.write("long.md", "ééé and more")

@@ -44,6 +44,28 @@ def test_data_cannot_plant_a_marker(project, out, start):
     assert [project.cli("render", "-o", out).stdout.split()[0] for _ in range(2)] == ["wrote", "unchanged"]
 
 
+def test_markers_in_a_fenced_example_are_not_the_region(project, out):
+    example = f"```\n{MARKED.format('')}```\n"
+    out.write_text(example + MARKED.format("") + example)
+    project.cli("render", "-o", out)
+    assert out.read_text() == example + MARKED.format("generated\n") + example
+
+
+def test_a_fifo_is_not_replaced(project, out):
+    os.mkfifo(out)
+    assert project.cli("render", "-o", out).returncode == 1
+    assert out.is_fifo()
+
+
+def test_check_sees_prose_removed_right_after_a_volatile_list(project, out):
+    project.write_source("@git\nNever push.\nAlways test.\n")
+    project.commit()
+    project.cli("render", "-o", out)
+    assert project.cli("render", "-o", out, "--check").returncode == 0
+    project.write_source("@git\nAlways test.\n")
+    assert project.cli("render", "-o", out, "--check").returncode == 1
+
+
 def test_a_lone_marker_is_an_error(project, out):
     out.write_text("mine\n<!-- perseus:begin -->\nmine too\n")
     done = project.cli("render", "-o", out)

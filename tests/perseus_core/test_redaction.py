@@ -30,6 +30,20 @@ def shown(project, content):
         (f"see {GITHUB}.", GITHUB[8:]),
         ("AKIA" + "IOSFODNN7EXAMPLE", "IOSF"),
         (PRIVATE_KEY, "MIIEow"),
+        ("env:\n- name: DB_PASSWORD\n  value: Tr0ub4dor&3", "Tr0ub"),
+        ('[{"name": "API_KEY", "value": "Tr0ub4dor"}]', "Tr0ub"),
+        ("api_keys:\n  - first1\n  - Tr0ub4dor", "Tr0ub"),
+        ("secrets:\n  stripe: Tr0ub4dor", "Tr0ub"),
+        ("password: Tr0ub[4dor]", "Tr0ub"),
+        ("postgres://u:aB3/xY9z@db/x", "xY9z"),
+        ("postgres://me@srv:Tr0ub4dor@db/x", "Tr0ub"),
+        ("ENV DB_PASSWORD Tr0ub4dor", "Tr0ub"),
+        ("<password>Tr0ub4dor</password>", "Tr0ub"),
+        ('const apiKey: string = "Tr0ub4dor"', "Tr0ub"),
+        ('os.environ["DB_PASSWORD"] = "Tr0ub4dor"', "Tr0ub"),
+        ("mysql --password Tr0ub4dor -h db", "Tr0ub"),
+        ('{"auth": "dXNlcjpUcjB1YjRkb3I="}', "dXNl"),
+        ("DB_PASSWORD=Zq8vLm3xTr\nDSN=root:Zq8vLm3xTr@tcp(db)/app", "Zq8v"),
         (PRIVATE_KEY[:120], "MIIEow"),
     ],
 )
@@ -55,6 +69,16 @@ def test_data_is_masked(project, content, secret):
         "git@github.com:a/b.git",
         "the task-0123456789abcdefghijklmnop",
         "a bearer authentication scheme",
+        'pw = input("Password: ")\nrun()\nlog("done")',
+        '{"jsonwebtoken": "^9.0.2", "path-key": "3.1.1"}',
+        "tests/test_token.py:12: test_api_key.py::test_one",
+        "if not token: return None",
+        "connect(password=password, host=host)",
+        "access_token = await fetch_token()",
+        "topologyKey: kubernetes.io/hostname",
+        "a1b2c3d Fix password: reset mail",
+        "secrets:\n  db_password:\n    file: ./db.txt",
+        "the --token flag is optional",
     ],
 )
 def test_ordinary_data_is_not(project, content):
@@ -74,6 +98,18 @@ def test_values_shown_apart_from_their_key_are_masked(project):
     text = project.render(body).text
     assert "Tr0ub4dor" not in text
     assert "MIIEow" not in text
+
+
+def test_a_value_is_masked_as_it_would_be_in_its_place(project):
+    project.write(".env", "DB_PASSWORD=Zq8vLm3xTr\n")
+    project.write("dsn.txt", "root:Zq8vLm3xTr@tcp(db)")
+    project.write("c.yaml", "env: [{name: API_KEY, value: Tr0ub4dor}]\nsecrets: {stripe: Tr0ub4dor}\n")
+    project.write("s.yaml", "enum: [a]")
+    body = "@read dsn.txt\n@read c.yaml path=env.0.value\n@list c.yaml path=env\n@read c.yaml path=secrets.stripe\n"
+    document = project.render(body + "@read c.yaml path=secrets.stripe schema=s\n")
+    assert [record.failed for record in document.records] == [False] * 4 + [True]
+    assert "Zq8v" not in document.text
+    assert "Tr0ub" not in document.text
 
 
 def test_denied_variables_are_refused_and_their_values_masked_everywhere(project):

@@ -68,6 +68,8 @@ class Output(NamedTuple):
     """What a pipe or an inline value gets, where that is not `text`."""
     data: Any = None
     """A JSON value, sent to MCP clients as structured content."""
+    typed: Callable[[], Any] | None = None
+    """Gives the value with its type, where parsing `raw` again could change that."""
 
     @classmethod
     def code(cls, raw: str, language: str = "text") -> Output:
@@ -123,7 +125,7 @@ class Tool(NamedTuple):
 class Call:
     """A directive with its arguments bound and typed. `call["name"]` is an argument."""
 
-    __slots__ = ("arguments", "body", "children", "directive", "file", "line", "literal", "text")
+    __slots__ = ("arguments", "body", "children", "directive", "file", "line", "literal", "piped", "text")
 
     def __init__(
         self, directive: Directive, arguments: dict[str, Any], text: str = "", file: Path | None = None, line: int = 0
@@ -134,6 +136,7 @@ class Call:
         self.file = file
         self.line = line
         self.body = ""
+        self.piped: Output | None = None  # the previous stage's result
         self.children: list[Node] | None = None
         self.literal = line > 0  # only what stands in a source can have been approved
 

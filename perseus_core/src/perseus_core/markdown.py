@@ -106,21 +106,24 @@ def outside_code_spans(line: str) -> Iterator[tuple[int, int]]:
 
 
 class FenceTracker:
-    """Fed a text's lines in order, says of each whether it belongs to a fence."""
+    """Fed a text's lines in order, says of each whether it belongs to a fence, also one in a bullet or a quote."""
 
     def __init__(self) -> None:
         self.open_fence = ""
+        self._in_quote = False
 
     def covers(self, line: str) -> bool:
+        if self._in_quote and not line.lstrip().startswith(">"):
+            self.open_fence, self._in_quote = "", False
         if "```" not in line and "~~~" not in line:
             return bool(self.open_fence)
-        stripped = line.strip()
         if self.open_fence:
+            stripped = line.lstrip("> \t").strip() if self._in_quote else line.strip()
             if stripped.startswith(self.open_fence) and not stripped.strip(stripped[0]):
-                self.open_fence = ""
+                self.open_fence, self._in_quote = "", False
             return True
-        if stripped.startswith(("```", "~~~")):
-            self.open_fence = stripped[: len(stripped) - len(stripped.lstrip(stripped[0]))]
+        if opener := re.match(r"((?:\s|>|[-*+] |\d{1,9}[.)] )*+)(`{3,}+(?!.*`)|~{3,})", line):
+            self.open_fence, self._in_quote = opener[2], opener[1].lstrip().startswith(">")
         return bool(self.open_fence)
 
 

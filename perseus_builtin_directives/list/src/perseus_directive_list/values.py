@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from perseus_core import Call, Context, select, show_value, table
+from perseus_core import Call, Context, show_value, table
 from perseus_directive_list.folders import with_limit
 
 
 def list_value(call: Call, ctx: Context) -> str:
-    value = ctx.mask(select(ctx.read_data(call["path"]), call["select"]), call["select"].rpartition(".")[2])
+    value = ctx.pick(ctx.read_data(call["path"]), call["select"])
     if value in (None, [], {}):
         return "> (nothing to list)"
     if not isinstance(value, dict | list):

@@ -23,9 +23,10 @@ from perseus_core import (
 from perseus_directive_read.settings import MAX_BYTES
 
 
-def resolve(call: Call, ctx: Context) -> str | Output:
+def resolve(call: Call, ctx: Context) -> Output:
     try:
-        output, value = _read(call, ctx)
+        output = _read(call, ctx)
+        value = output.typed() if call["schema"] and output.typed else output.raw
     except (RefusedError, ArgumentError):
         raise
     except DirectiveError as error:
@@ -33,28 +34,28 @@ def resolve(call: Call, ctx: Context) -> str | Output:
             raise
         if isinstance(error, ParseError):
             ctx.note(error.message, "the fallback is shown")
-        output = value = call["fallback"]
+        output, value = Output(call["fallback"]), call["fallback"]
     ctx.validate(value, call["schema"])
     return output
 
 
-def _read(call: Call, ctx: Context) -> tuple[str | Output, Any]:
-    """What to show, and what a schema is checked against."""
-    path, kind = call["path"], kind_of(call["path"])
+def _read(call: Call, ctx: Context) -> Output:
+    path, dotted, kind = call["path"], call["select"], kind_of(call["path"])
     if call["key"] is not None:
         value = _dotenv_value(path, call["key"], ctx)
-        return ctx.clip(value, MAX_BYTES, "the value"), value
+        return Output(ctx.clip(value, MAX_BYTES, "the value"), typed=lambda: value)
     text = ctx.read_text(path)
-    if call["select"] is not None:
-        value = select(ctx.parse(text, kind or "yaml", path), call["select"])
-        shown = ctx.clip(show_value(ctx.mask(value, _last_key(call["select"]))), MAX_BYTES, "the value")
-        if call["schema"]:
-            value = select(ctx.parse(text, kind or "yaml", path, as_written=False), call["select"])
-        return shown, value
+
+    def parsed() -> Any:
+        return select(ctx.parse(text, kind or "yaml", path, as_written=False), dotted or "")
+
+    if dotted is not None:
+        shown = show_value(ctx.pick(ctx.parse(text, kind or "yaml", path), dotted))
+        return Output(ctx.clip(shown, MAX_BYTES, "the value"), typed=parsed)
     if call["lines"]:
         text = _lines(text, call["lines"], path, ctx)
-    value = ctx.parse(text, kind, path, as_written=False) if call["schema"] and kind else text
-    return Output.code(ctx.clip(text.rstrip(), MAX_BYTES, path), language_of(path)), value
+    output = Output.code(ctx.clip(text.rstrip(), MAX_BYTES, path), language_of(path))
+    return output._replace(typed=parsed) if kind else output
 
 
 def _dotenv_value(path: str, key: str, ctx: Context) -> str:
@@ -65,10 +66,6 @@ def _dotenv_value(path: str, key: str, ctx: Context) -> str:
         hint = f"did you mean {meant}?" if meant else "for JSON, YAML and TOML use path=" if kind_of(path) else ""
         raise DirectiveError(f"key {key} not found in {path}", hint or 'add fallback="…"')
     return variables[key]
-
-
-def _last_key(dotted: str) -> str:
-    return next((part for part in reversed(dotted.split(".")) if not part.isdigit()), "")
 
 
 def _lines(text: str, span: str, path: str, ctx: Context) -> str:

@@ -17,6 +17,9 @@ def resolve(call: Call, ctx: Context) -> Output | list[Segment]:
 
 
 def _check(text: str, call: Call, ctx: Context) -> None:
+    if call.piped and call.piped.typed:
+        ctx.validate(call.piped.typed(), call["schema"])
+        return
     fence = re.fullmatch(_ENCLOSING_FENCE, text.strip())
     ctx.validate(ctx.parse(fence[2] if fence else text, "yaml", "the body", as_written=False), call["schema"])
 

@@ -2,15 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from perseus_core.config import keys
 from perseus_core.context.base import CLIP_MARGIN
 from perseus_core.context.files import FileAccess
 from perseus_core.document import Input
 from perseus_core.errors import DirectiveError, RefusedError
-from perseus_core.files.data import parse_data
-from perseus_core.files.text import read_text_file
 from perseus_core.locations import git_root
 from perseus_core.markdown import code_span
 from perseus_core.outside.results import CommandResult
@@ -30,7 +27,6 @@ class CommandAccess(FileAccess):
             raise self.refuse(RefusedError("it may not run commands", 'declare effects=("shell",)'))
         if not self.cleared:
             self.require_command(_shown(command))
-        self._learn_dotenv_secrets()
         self._run.real_folders.clear()  # a command can move links
         return self.run_trusted(command, timeout=timeout, max_bytes=max_bytes)
 
@@ -58,6 +54,9 @@ class CommandAccess(FileAccess):
 
     def require_command(self, command: str) -> None:
         if refusal := self.engine.policy.refusal(self.call, command):
+            source = self._run.document.source
+            if source and source != self.engine.source:
+                refusal.hint = refusal.hint.replace("trust allow", f"trust allow {source}")
             raise self.refuse(refusal)
 
     def run_trusted(
@@ -106,13 +105,6 @@ class CommandAccess(FileAccess):
             outcome = {"exit_code": result.code, "timed_out": result.timed_out}
             self.engine.audit.record("command", directive=self.call.name, command=shown, **outcome)
         return result
-
-    def _learn_dotenv_secrets(self) -> None:
-        """A command can print a value of the workspace's .env without its name."""
-        if not self._run.knows_dotenv:
-            with suppress(DirectiveError):
-                self.engine.redactor.learn(parse_data(read_text_file(self.workspace / ".env", keys.MIB), "dotenv"))
-            self._run.knows_dotenv = True
 
 
 def _shown(command: Command) -> str:

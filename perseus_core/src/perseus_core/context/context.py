@@ -14,6 +14,7 @@ from perseus_core.context.network import NetworkAccess
 from perseus_core.document import Segment
 from perseus_core.errors import DirectiveError
 from perseus_core.extensions import Validator
+from perseus_core.files.data import select
 from perseus_core.patterns import find_all
 
 if TYPE_CHECKING:
@@ -48,6 +49,13 @@ class Context(CommandAccess, NetworkAccess):
             return masked
         # A search for secrets must see the key too, since nothing else marks the value as one.
         return f"{key}={value}" if key and masked != value and not isinstance(value, dict | list) else value
+
+    def pick(self, data: Any, path: str) -> Any:
+        """The value at a dotted path, masked as it would be in its place."""
+        names = [""]
+        name_within = self.engine.redactor.name_within
+        value = select(data, path, lambda mapping, key: names.append(name_within(mapping, key, names[-1])))
+        return self.mask(value, names[-1])
 
     def mask_lines(self, text: str) -> list[str]:
         """The lines of `text` without its secrets. Use it before picking lines, which can part a value from its key."""

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections.abc import Callable
 from typing import Any, Literal
 
 from perseus_core.errors import DirectiveError, ParseError
@@ -95,7 +96,7 @@ def parse_error(cause: str, line: int) -> ParseError:
     return error
 
 
-def select(data: Any, path: str) -> Any:
+def select(data: Any, path: str, on_key: Callable[[dict[str, Any], str], None] = lambda mapping, key: None) -> Any:
     """The value at a dotted path such as `servers.0.port`. Keys may hold dots themselves."""
     parts = path.split(".") if path else []
     while parts:
@@ -103,7 +104,8 @@ def select(data: Any, path: str) -> Any:
         if isinstance(data, dict):
             taken = next((count for count in range(1, len(parts) + 1) if ".".join(parts[:count]) in data), 0)
         if isinstance(data, dict) and taken:
-            data = data[".".join(parts[:taken])]
+            on_key(data, key := ".".join(parts[:taken]))
+            data = data[key]
         elif (
             isinstance(data, list) and re.fullmatch(r"-?\d{1,9}", parts[0]) and -len(data) <= int(parts[0]) < len(data)
         ):
@@ -119,10 +121,16 @@ def show_value(value: Any) -> str:
     """A string as it is, and anything else in JSON notation."""
     if isinstance(value, str):
         return value
+    return str(value.isoformat()) if hasattr(value, "isoformat") else _as_json(value)
+
+
+def _as_json(value: Any) -> str:
     if isinstance(value, WrittenFloat):
         return value.written
-    if hasattr(value, "isoformat"):
-        return str(value.isoformat())
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_as_json(str(key))}: {_as_json(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_as_json, value)) + "]"
     return json.dumps(value, ensure_ascii=False, default=str)
 
 

@@ -14,6 +14,7 @@ from perseus_core.document import Document
 from perseus_core.errors import PerseusError
 from perseus_core.files.atomic import remove_abandoned_scratch, write_atomic
 from perseus_core.locations import output_history, path_hash
+from perseus_core.markdown import FenceTracker
 
 if TYPE_CHECKING:
     from perseus_core.engine import Engine
@@ -40,8 +41,8 @@ def checked_path(engine: Engine, output: Path, *, chosen_by_user: bool, document
         sources = {document.source, *(segment.file for segment in document.segments)}
         if real in {source.resolve() for source in sources if source}:
             raise PerseusError(f"{output} is the source, or a file that it includes", "choose another output")
-    if real.is_dir():
-        raise PerseusError(f"{output} is a folder", "name a file")
+    if real.exists() and not real.is_file():
+        raise PerseusError(f"{output} is a folder, a pipe or a device", "name a file, or `-` for stdout")
     return real
 
 
@@ -108,6 +109,10 @@ _WIDE = ((b"\xff\xfe", "utf-16"), (b"\xfe\xff", "utf-16"))
 
 def _split(content: bytes, path: Path) -> tuple[bytes, bytes, bytes]:
     markers = list(re.finditer(_MARKER, content)) if b"<!-- perseus:" in content else []
+    while markers and _is_in_fence(content[: markers[0].start()]):  # an example of the markers
+        del markers[0]
+    if len(markers) > 2:
+        markers[2:] = [one for one in markers[2:] if not _is_in_fence(content[markers[1].end() : one.start()])]
     if not markers:
         return b"", content, b""
     if [marker[1] for marker in markers] != [b"begin", b"end"]:
@@ -116,6 +121,13 @@ def _split(content: bytes, path: Path) -> tuple[bytes, bytes, bytes]:
             f"expected one {REGION_BEGIN} line, then one {REGION_END}", "nothing was changed", file=path, line=line
         )
     return content[: markers[0].end()], content[markers[0].end() : markers[1].start()], content[markers[1].start() :]
+
+
+def _is_in_fence(before: bytes) -> bool:
+    fences = FenceTracker()
+    for line in before.decode("utf-8", "replace").splitlines():
+        fences.covers(line)
+    return bool(fences.open_fence)
 
 
 def _digest(content: bytes) -> str:

@@ -15,6 +15,7 @@ from perseus_core.rendering.calls import AGE_NOTE
 if TYPE_CHECKING:
     from perseus_core.engine import Engine
 
+_BLOCK_STARTS = ("- ", "  ", "|", ">", "**")
 _HOLE = "\ue000volatile\ue001"
 
 
@@ -60,12 +61,14 @@ def _furthest_end(actual: str, start: int, value: Segment) -> int:
     assert value.record is not None
     one_line = value.record.inline or value.record.call.directive.bare
     paragraphs = value.text.count("\n\n") + actual.startswith("> ⚠", start)
+    # A list or a table is not continued by a plain line.
+    starts = _BLOCK_STARTS if all(line.startswith(_BLOCK_STARTS) for line in value.text.split("\n")) else ("",)
     fences, position = FenceTracker(), start
     while (end := actual.find("\n", position)) >= 0:
         line = actual[position:end]
         in_fence = fences.covers(line)
         paragraphs -= not in_fence and not line.strip() and position > start
-        if paragraphs < 0:
+        if paragraphs < 0 or (position > start and line and not in_fence and not line.startswith(starts)):
             return position - 1
         if one_line or (in_fence and not fences.open_fence and actual.startswith("```", start)):
             return end

@@ -16,7 +16,7 @@ from perseus_core.outside.results import CommandResult
 from perseus_core.threads import Cancellation, Job
 
 _TERMINAL_CODES = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|[ -/]*+[0-~])?"
-_STDERR_BYTES = 64 * 1024
+_STDERR_ALLOWANCE = 64  # times the cap: a build may log far more than anyone wants to see
 _DRAIN_SECONDS = 1.0  # only a descendant that left the group can hold a pipe this long
 
 
@@ -83,8 +83,8 @@ def run_process(
 
     try:
         jobs = [
-            Job(lambda: _collect(child.stdout, stdout, max_bytes, over.set)),
-            Job(lambda: _collect(child.stderr, stderr, _STDERR_BYTES, None)),
+            Job(lambda: _collect(child.stdout, stdout, max_bytes, 1, over.set)),
+            Job(lambda: _collect(child.stderr, stderr, max_bytes, _STDERR_ALLOWANCE, over.set)),
             Job(wait),
         ]
         with cancellation.calling(over.set):
@@ -98,14 +98,18 @@ def run_process(
     return CommandResult(child.wait(), _text(stdout), _text(stderr), truncated, not in_time, bytes(stdout))
 
 
-def _collect(pipe: IO[bytes] | None, kept: bytearray, limit: int | None, on_full: Callable[[], None] | None) -> None:
+def _collect(
+    pipe: IO[bytes] | None, kept: bytearray, limit: int | None, allowance: int, stop: Callable[[], None]
+) -> None:
     assert pipe is not None
+    total = 0
     with pipe:
         while chunk := pipe.read(65536):
             if limit is None or len(kept) <= limit:
                 kept += chunk
-            if on_full and limit is not None and len(kept) > limit:
-                on_full()
+            total += len(chunk)
+            if limit is not None and total > limit * allowance:
+                stop()
                 return
 
 

@@ -36,6 +36,8 @@ def call_plugin(function: Callable[[], T], plugin: str, timeout: float | None) -
         return function() if timeout is None else _call_on_thread(function, plugin, timeout)
     except PerseusError:
         raise
+    except RecursionError:
+        raise PluginCrashError(f"{plugin} met something nested far past the limit (render.max_nesting)") from None
     except (Exception, SystemExit) as error:
         if os.environ.get("PERSEUS_DEBUG"):
             raise

@@ -67,7 +67,7 @@ class Caller:
         try:
             result = self._stage(use.calls[0], ctx)
             for call in use.calls[1:]:
-                result = self._stage(_fed(call, _raw(result)), ctx)
+                result = self._stage(_fed(call, result), ctx)
             segments = self._present(result, use, ctx)
         except LimitError:
             raise
@@ -175,10 +175,11 @@ def _raw(result: Result) -> str:
     return "".join(segment.text for segment in result)
 
 
-def _fed(stage: Call, value: str) -> Call:
+def _fed(stage: Call, previous: Result) -> Call:
     """A pipe stage, given the previous stage's value as its body or first argument."""
     call = Call(stage.directive, dict(stage.arguments), stage.text, stage.file, stage.line)
-    call.literal = False
+    value = _raw(previous)
+    call.literal, call.piped = False, previous if isinstance(previous, Output) else Output(value)
     if call.directive.body != "none":
         call.body = value
         return call

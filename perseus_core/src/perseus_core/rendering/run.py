@@ -50,7 +50,7 @@ class Run:
         self.data_limits = DataLimits(config[keys.MAX_NESTING], config[keys.MAX_WORK])
         self.redact = engine.redactor.redact if options.redact else _unchanged
         self.real_folders: dict[str, str] = {}
-        self.knows_dotenv = False
+        engine.redactor.learn_file(engine.workspace / ".env")
         self._timeout: float = options.timeout or config[keys.TIMEOUT]
         self._started = time.monotonic()
         self._work_left: float = config[keys.MAX_WORK]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from perseus_core.syntax.macros import Line
 
-_ENTRY = r"[ \t]+\S|---\s*$|(?:-[ \t]+)?(?:[a-z][\w-]*:(?:\s|$)|\{)|-(?:[ \t]+[\w.:-]+)?\s*$"
+_ENTRY = r"([ \t]*)(-[ \t]+)?(?:\{?\s*([a-z][\w-]*):(?:\s|$)|(?(2)[\w.:-]+\s*$|(?!)))"
 _BARE_NAME = r"[\w.:-]+\s*$"
 
 
@@ -27,20 +27,36 @@ def list_body_end(lines: list[Line], start: int) -> tuple[int, bool]:
     if stop < len(lines) and is_end(lines[stop][0]):
         return stop, True
     end = start
+    seen: set[str] = set()
     for index in range(start, stop):
         text = lines[index][0]
         if not text.strip() or text[0] == "#":
             continue  # part of the list only if another entry follows
-        adjacent = index == end
-        if re.match(_BARE_NAME, text) and not text.startswith("---"):
-            is_entry = adjacent and (index == start or bool(re.match(_BARE_NAME, lines[index - 1][0])))
-        else:
-            # After a gap, only the start of a whole entry continues the list.
-            is_entry = bool(re.match(_ENTRY, text)) and (adjacent or ":" in text or text[0] == " ")
-        if not is_entry:
+        gap = "".join(line[0] for line in lines[end:index])
+        if not _continues_list(text, gap, seen):
             break
         end = index + 1
     return end, False
+
+
+def _continues_list(text: str, gap: str, seen: set[str]) -> bool:
+    """`seen` holds how the list's entries start (`- `, `name` or `key:`), and its keys so far."""
+    if text.strip() == "---":
+        return "key:" in seen and not gap
+    if re.match(_BARE_NAME, text):
+        is_entry = not gap and seen <= {"name"}
+        seen.add("name")
+        return is_entry
+    line = re.match(_ENTRY, text)
+    if line is None:
+        return bool(seen) and not gap and text[0] in " \t"
+    indent, dash, key = line.groups()
+    if gap and seen:  # only more of the same, so that a heading and its bullets stay prose
+        is_entry = f"{key}:" in seen if dash else bool(indent and key) and "#" not in gap
+    else:
+        is_entry = bool(dash or indent) or "- " not in seen
+    seen.update(("- " if dash else "" if indent else "key:", f"{key}:" if key else ""))
+    return is_entry
 
 
 def is_end(text: str) -> bool:

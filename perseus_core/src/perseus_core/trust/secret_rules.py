@@ -1,14 +1,14 @@
-"""Finding secrets by their shape and by the key they stand under.
+"""Finding secrets by their shape.
 
 Every expression starts at a literal or at the start of a word and never backtracks over more
 than a bounded stretch, which keeps the search linear.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from perseus_core.trust.secret_names import name_parts
+from perseus_core.trust.secret_names import is_placeholder
 
 
 class Finding(NamedTuple):
@@ -72,24 +72,10 @@ _SHAPES = (
 )
 _KEY_HEADER = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 _KEY_FOOTER = r"-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-_URL_PASSWORD = r"://[^\s:/@]{0,128}+:(?!\d{1,5}/)([^\s/\"'`<>]{1,256})@(?=[\w\[])"
+_URL_PASSWORD = r"""://[^\s:/]{0,128}+:(?!\d{1,5}+[/?#]|\$?\{)([^\s/"'`<>]{1,256}|[^\s@"'`<>,]{1,256}+)@(?=[\w\[])"""
 _AUTHORIZATION = (
     r"(?i)\b(?:bearer|authorization[\"']?: ?[\"']?(?:basic|token)) {1,4}"
     r"((?=[a-z_-]{0,64}[^a-z_\s-]|(?-i:[a-z]{0,64}[A-Z]))[\w.~+/=-]{12,}+)"
-)
-_KEY = r"(?<![\w.-])([\w.-]{1,100}+)(\\?[\"']|\*\*|`)?([ \t]{0,40}+(?::=|=>|[:=])(?!=)[ \t]{0,40}+)"
-_QUOTED_VALUE = r'"""([\s\S]{0,8192}?)"""|"((?:[^"\\]|\\[\s\S]){0,8192}+)"|\'([^\']{0,8192}+)\'|\\"([^"\\]{0,8192}+)\\"'
-_NOT_A_SECRET = (
-    r"(?i)true|false|null|none|nil|yes|no|on|off|~|str|string|int|bool|bytes|required|optional|read|write|\*+|\.\.\.|…"
-    r"|\$\{\w+(?::?[?-])?\}|\$(?-i:[A-Z_][A-Z0-9_]*)|\$?\{\{.*|<[\w -]+>|%\w+%|\[REDACTED.*"
-)
-_CODE = (
-    r"[\[{(]$|[\[{]\s*[\"'\]}]|[A-Za-z_][\w.]*+[(\[](?:$|[\"')]|.*[)\]][,;]?$)"
-    r"|(?:self|this|os|process|settings|config)\.\w"
-)
-_ORDINARY_KEYS = frozenset({"primary", "foreign", "sort", "cache", "partition", "public", "hot", "short", "restore"})
-_ABOUT_A_SECRET = frozenset(
-    {"file", "path", "url", "uri", "name", "type", "env", "limit", "count", "length", "ttl", "budget", "endpoint"}
 )
 
 
@@ -107,33 +93,10 @@ def by_position(text: str, lowered: str) -> Iterator[Finding]:
     """Passwords in URLs, and the credentials of an Authorization header."""
     if "://" in text and "@" in text:
         for match in re.finditer(_URL_PASSWORD, text):
-            if not re.fullmatch(_NOT_A_SECRET, match[1]):
+            if not is_placeholder(match[1]):
                 yield Finding(*match.span(1), "url_password")
     if "bearer" in lowered or "authorization" in lowered:
         yield from (Finding(*match.span(1), "authorization") for match in re.finditer(_AUTHORIZATION, text))
-
-
-def by_key_name(text: str, is_secret: Callable[[str], bool]) -> Iterator[Finding]:
-    """The values in `KEY=value`, `key: value` and `"key": "value"`."""
-    keys = re.compile(_KEY)
-    position = 0
-    while key := keys.search(text, position):
-        position = key.end()
-        if is_secret(key[1]):
-            start, end = _value_span(text, key)
-            if holds_secret(key[1], text[start:end]):
-                yield Finding(start, end, "secret_value")
-            position = max(position, end if end - start > 200 else start)
-
-
-def holds_secret(name: str, value: str) -> bool:
-    """Given a secret's name: false for a flag, a count, a reference or a placeholder."""
-    if not value.strip() or (len(value) < 200 and re.fullmatch(_NOT_A_SECRET, value.rstrip(",;:)"))):
-        return False
-    parts = name_parts(name) or [""]
-    if parts[-1] in _ABOUT_A_SECRET or (parts[-1] in ("key", "keys") and parts[-2:][0] in _ORDINARY_KEYS):
-        return False
-    return not (value.isdigit() and len(value) < 8) or "pass" in parts[-1]
 
 
 def _near(marker: str, pattern: str, text: str) -> Iterator[re.Match[str]]:
@@ -145,24 +108,6 @@ def _near(marker: str, pattern: str, text: str) -> Iterator[re.Match[str]]:
         if match := None if in_word else re.compile(pattern).match(text, position):
             yield match
         position = text.find(marker, match.end() if match else position + 1)
-
-
-def _value_span(text: str, key: re.Match[str]) -> tuple[int, int]:
-    start = key.end()
-    if quoted := re.compile(_QUOTED_VALUE).match(text, start):
-        return quoted.span(quoted.lastindex or 0)
-    before = text[max(0, key.start() - 80) : key.start()].rpartition("\n")[2]
-    starts_line = before.strip(" \t-*>") in ("", "export", "set", "ENV")
-    if starts_line and (block := re.compile(r"[|>][+-]?\n( +)(.*+(?:\n\1.*+)*+)").match(text, start)):
-        return block.span(2)
-    if starts_line and not (key[2] or "").endswith('"'):
-        pattern = r"(?:[^\s]|[ \t](?![ \t]*+(?:#|$)))*+"
-    else:
-        pattern = r"[^\s&\"'`]*+" if before.endswith(("?", "&")) else r"[^\s,}]*+" if key[2] else r"[^\s\"'`]*+"
-    value = re.compile(pattern, re.MULTILINE).match(text, start)
-    assert value is not None
-    is_code = key[3] != "=" and re.match(_CODE, value[0][:200])
-    return (start, start) if is_code else value.span()
 
 
 def _private_keys(text: str, authored: bool) -> Iterator[Finding]:

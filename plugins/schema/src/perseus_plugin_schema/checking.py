@@ -23,7 +23,7 @@ def mismatches(value: Any, schema: dict[str, Any], ctx: Context) -> list[str]:
         bounded = validators.extend(draft, _bounded_keywords(draft, ctx))  # type: ignore[no-untyped-call]
         # With its `$schema`, a reference to the root would bring back the stock keywords.
         validator = bounded({key: rule for key, rule in schema.items() if key != "$schema"}, registry=Registry())
-        return [_describe(error, ctx) for error in validator.iter_errors(value)]
+        return [_describe(error, value, ctx) for error in validator.iter_errors(value)]
     except SchemaError as error:
         raise DirectiveError(
             f"the schema is not valid at {error.json_path}: {error.message[:_LONGEST_REASON]}"
@@ -32,11 +32,11 @@ def mismatches(value: Any, schema: dict[str, Any], ctx: Context) -> list[str]:
         raise DirectiveError(f"a $ref of the schema leads nowhere: {error}", "refer only within the file") from None
 
 
-def _describe(error: ValidationError, ctx: Context) -> str:
+def _describe(error: ValidationError, value: Any, ctx: Context) -> str:
     path = [str(part) for part in error.absolute_path]
     # The message quotes the value, which may be a secret that only its key marks as one.
-    masked = ctx.mask(error.instance, path[-1] if path else "")
-    reason = error.message.replace(repr(error.instance), repr(masked)[:60])
+    shown = repr(ctx.pick(value, ".".join(path)))[:60] if path and error.validator != "required" else "the value"
+    reason = error.message.replace(repr(error.instance), shown, 1)
     return f"{'.'.join(path) or '(root)'}: {reason[:_LONGEST_REASON]}"
 
 
