@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from perseus_core import ConfigError, Engine
+from perseus_plugin_postgres.outage import CANNOT_REACH
 from perseus_plugin_store import SCHEMA, TIMEOUT, WRITE_TIMEOUT, configured_url, url_origin
 
 # Strict, because a bare @ or / in a password would move part of it into the host, which messages show.
@@ -49,9 +50,9 @@ def address_of(engine: Engine) -> Address:
     return address
 
 
-def malformed_url(origin: str = "the store's URL") -> ConfigError:
+def malformed_url(origin: str = "its address") -> ConfigError:
     """It quotes nothing, since any part of a malformed URL may be the password."""
     return ConfigError(
-        f"{origin} is not a valid PostgreSQL URL",
+        f"{CANNOT_REACH}: {origin} is not a valid PostgreSQL URL",
         "it starts with postgresql://, and any @, /, % or space in a name or password is percent-encoded",
     )

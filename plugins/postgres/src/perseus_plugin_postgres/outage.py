@@ -3,7 +3,7 @@
 from perseus_core import Diagnostic, Document, PerseusError, hookimpl
 
 # Other plugins wrap the error in their own, so only its words reach the document.
-_WORDS = "cannot reach the team store"
+CANNOT_REACH = "cannot reach the team store"
 
 
 class ServerError(PerseusError):
@@ -12,7 +12,7 @@ class ServerError(PerseusError):
 
 class Unreachable(ServerError):
     def __init__(self, location: str, reason: str, hint: str = "check the server, then `perseus store status`") -> None:
-        super().__init__(f"{_WORDS} at {location}: {reason}", hint)
+        super().__init__(f"{CANNOT_REACH} at {location}: {reason}", hint)
 
 
 class ConnectionLost(Unreachable):
@@ -29,7 +29,7 @@ def perseus_finish(document: Document) -> None:
         record.diagnostics = tuple(one for one in record.diagnostics if not _is_outage(one))
     repeats = {id(record): record for record in failed[1:] if record.failed}
     for position, segment in enumerate(document.segments):
-        if (repeat := repeats.get(id(segment.record))) and _WORDS in segment.text:
+        if (repeat := repeats.get(id(segment.record))) and CANNOT_REACH in segment.text:
             # Not left empty, which would read as "no messages".
             shortened = f"_(`@{repeat.name}` needs the team store)_"
             document.segments[position] = segment._replace(text=segment.text.replace(repeat.output, shortened))
@@ -37,4 +37,4 @@ def perseus_finish(document: Document) -> None:
 
 
 def _is_outage(diagnostic: Diagnostic) -> bool:
-    return _WORDS in diagnostic.message
+    return CANNOT_REACH in diagnostic.message
