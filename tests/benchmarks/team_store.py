@@ -1,8 +1,9 @@
 """How far one PostgreSQL goes as the team store.
 
-    python -m tests.benchmarks.team_store [fleet] [rates] [render] [vault] [recall]
+    python -m tests.benchmarks.team_store [fleet] [rates] [render] [vault] [vectors] [recall]
 
 Each part starts a server of its own with PostgreSQL's default settings: 100 connections, and every commit synced.
+`vectors` needs PERSEUS_TEST_PGVECTOR, the bin folder of a PostgreSQL with pgvector.
 `recall` reads locomo-half.json from the folder in PERSEUS_TEST_DATA.
 """
 
@@ -14,8 +15,11 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import closing
+from functools import partial
 from itertools import count
 from pathlib import Path
+
+import numpy
 
 from perseus_core.testing import Project
 from perseus_plugin_checkpoints import Checkpoint
@@ -29,7 +33,9 @@ from perseus_plugin_postgres.ledger import PostgresLedger
 from perseus_plugin_postgres.vault import PostgresVault
 from perseus_plugin_records import iso_time
 from perseus_plugin_vault import transfer
+from perseus_plugin_vault.entity import Entity
 from perseus_plugin_vault.sqlite.store import SqliteStore
+from perseus_plugin_vault.store import Filter
 from perseus_plugin_vault.tools import find_tool
 from perseus_plugin_vault.vault import Vault
 from tests.benchmarks import recall as locomo
@@ -43,7 +49,7 @@ SECONDS_EACH = 2
 
 
 def fleet(server, project):
-    outcome = run_fleet(server, Address(server.url), project.home, agents=250, workspaces=30, processes=250, rounds=4)
+    outcome = run_fleet(server, Address(server.url), project.home, agents=250, workspaces=30, processes=250, rounds=2)
     rows = [
         (kind, len(outcome.acknowledged[kind]), len(stored), stored == outcome.acknowledged[kind])
         for kind, stored in outcome.stored.items()
@@ -135,6 +141,24 @@ def vault(server, project, size=30_000, rounds=50):
     print_table((f"{size:,} notes", *stores), rows)
 
 
+def vectors(server, project, size=5_000):
+    passages = numpy.random.default_rng(1).normal(size=(size, 384))
+    passages /= numpy.linalg.norm(passages, axis=1, keepdims=True)
+    with closing(Server(os.environ["PERSEUS_TEST_PGVECTOR"])) as extended:
+        stores = {"plain SQL": PostgresVault(server.new_address()), "pgvector": PostgresVault(extended.new_address())}
+        for store in stores.values():
+            with store.transaction():
+                for number, group in enumerate(passages.reshape(-1, 10, 384).tolist(), 1):
+                    store.put(Entity(f"mem-{number}", "notes", str(number), "", "{}"))
+                    store.put_vectors(number, "model", group)
+        searches = {name: partial(store.nearest, "model", passages[0], Filter(), 64) for name, store in stores.items()}
+        assert len({tuple(search())[:10] for search in searches.values()}) == 1
+        seconds = interleaved(searches, 5)
+    print_table(
+        (f"Nearest of {size:,} vectors", "ms"), [(name, f"{1000 * taken:.0f}") for name, taken in seconds.items()]
+    )
+
+
 def recall(server, project):
     haystacks = locomo.load(Path(os.environ["PERSEUS_TEST_DATA"], "locomo-half.json"))
     files = (project.home / f"{number}.db" for number in count())
@@ -148,7 +172,7 @@ def recall(server, project):
 
 
 def main():
-    parts = {part.__name__: part for part in (fleet, rates, render, vault, recall)}
+    parts = {part.__name__: part for part in (fleet, rates, render, vault, vectors, recall)}
     for name in sys.argv[1:] or parts:
         with closing(Server()) as server, scratch_project() as project:
             print(f"\n## {name}, PostgreSQL {server.sql('SHOW server_version')[0][0]}\n")

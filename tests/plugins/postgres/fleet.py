@@ -56,7 +56,11 @@ def run_fleet(server, address, home, *, agents, workspaces, processes, rounds, c
         acknowledged, failures = defaultdict(list), Counter()
         for _ in workers:
             for kind, item in results.get(timeout=240):
-                failures.update([item]) if kind == "failure" else acknowledged[kind].append(item)
+                assert kind != "gave up", item
+                if kind == "failure":
+                    failures[item] += 1
+                else:
+                    acknowledged[kind].append(item)
         seconds = time.monotonic() - started
     finally:
         for worker in filter(lambda worker: worker.pid, workers):
@@ -91,7 +95,11 @@ def _host(seats, environ, rounds, ready, done, results):
     ready.wait(240)
     with ThreadPoolExecutor(len(seats)) as pool:
         logs = pool.map(lambda seat, engine: list(_work(engine, *seat[:2], rounds, done)), seats, engines)
-        results.put([entry for log in logs for entry in log])
+        log = [("gave up", "a worker failed")]
+        try:
+            log = [entry for each in logs for entry in each]
+        finally:
+            results.put(log)
 
 
 def _work(engine, agent, workspace, rounds, done):

@@ -24,9 +24,10 @@ from perseus_plugin_postgres.outage import ConnectionLost, ServerError, Unreacha
 
 SIZE = 8
 _IDLE_S = 30.0
-_CROWDED_IDLE_S = 0.05
-_CROWDED_LIFE_S = 1.0
+_CROWDED_IDLE_S = 0.25
+_CROWDED_LIFE_S = 5.0
 _TRUSTED_FOR_S = 0.25
+_LAST_TRY_S = 0.4
 
 
 class Pool:
@@ -69,10 +70,11 @@ class Pool:
         with self._changed:
             while self._idle:
                 self._idle.pop().close()
-            self._changed.notify()
+            self._changed.notify_all()
 
     def _obtain(self, wait_s: float, patient: bool) -> Session:
-        deadline, pause = time.monotonic() + wait_s, 0.02
+        started, pause = time.monotonic(), 0.05
+        deadline = started + wait_s
         while True:
             session = self._take_idle()
             if session and time.monotonic() - session.rested_at < _TRUSTED_FOR_S:
@@ -80,11 +82,17 @@ class Pool:
             try:
                 return self._in_time(session, deadline, wait_s)
             except psycopg.OperationalError as error:
-                may_pass = is_full(error) or (patient and not is_lasting(error))
-                if not may_pass or time.monotonic() + 2 * pause > deadline:
+                may_pass, longest_pause = is_full(error) or (patient and not is_lasting(error)), 1.0
+                if patient and is_full(error):
+                    # A full server is busy, not down, and each refusal costs it a process: wait longer, ask less.
+                    deadline, longest_pause = max(deadline, started + LOCK_WAIT_S), 4.0
+                    pause, wait_s = max(pause, 0.4), deadline - started
+                left = deadline - time.monotonic()
+                if not may_pass or left < _LAST_TRY_S:
                     raise Unreachable(self._address.location, reason(error)) from None
-            time.sleep(random.uniform(pause / 2, pause))
-            pause = min(pause * 2, 0.5)
+            with self._changed:
+                self._changed.wait_for(lambda: self._idle, min(random.uniform(pause / 2, pause), left / 2))
+            pause = min(pause * 2, longest_pause)
 
     def _in_time(self, idle: Session | None, deadline: float, wait_s: float) -> Session:
         """On a thread, since libpq's own limit is 2 s at least, for each address, and leaves out the name lookup."""
@@ -97,7 +105,7 @@ class Pool:
         raise self._silence(wait_s)
 
     def _silence(self, wait_s: float) -> Unreachable:
-        return Unreachable(self._address.location, f"no answer within {wait_s:g} s")
+        return Unreachable(self._address.location, f"no answer within {wait_s:.3g} s")
 
     def _take_idle(self) -> Session | None:
         with self._changed:
@@ -117,8 +125,7 @@ class Pool:
             if not self._is_reaping:
                 self._is_reaping = True
                 Job(self._reap)
-            elif session.crowded:
-                self._changed.notify()
+            self._changed.notify_all()
 
     def _reap(self) -> None:
         with self._changed:
