@@ -7,6 +7,7 @@ import pytest
 from perseus_plugin_postgres import pgvector
 from perseus_plugin_postgres.database import Database
 from perseus_plugin_postgres.vault import PostgresVault
+from perseus_plugin_vault import sql
 from perseus_plugin_vault.sqlite.store import SqliteStore
 from perseus_plugin_vault.store import Filter
 from perseus_plugin_vault.vault import Vault
@@ -68,3 +69,14 @@ def test_a_role_that_may_not_turn_pgvector_on_still_recalls_by_meaning(pgvector_
     address = pgvector_server.new_address()._replace(url=url)
     contract.test_vectors_rank_by_the_closest_of_each_version(PostgresVault(address))
     assert not pgvector.installed_in(Database(address))
+
+
+def test_an_address_is_found_by_its_key_before_autovacuum_has_come(store, address):
+    Database(address).write(
+        "lock", lambda session: session.execute("ALTER TABLE entities SET (autovacuum_enabled = off)")
+    )
+    contract.fill(store, *(contract.entity(str(number), workspace="w") for number in range(2000)))
+    conditions, values = sql.conditions(Filter(categories=["notes"], key="7", workspaces=["w"]), "%s")
+    explain = f"EXPLAIN (ANALYZE) {sql.SELECT} WHERE {conditions} ORDER BY {sql.ORDER_BY['id']}"
+    plan = str(Database(address).rows(explain, values))
+    assert "entities_by_key" in plan and "rows=2000" not in plan, plan

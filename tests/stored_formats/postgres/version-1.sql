@@ -219,8 +219,8 @@ ALTER TABLE ONLY perseus.vectors
 CREATE INDEX checkpoints_by_age ON perseus.checkpoints USING btree (written_at, serial);
 CREATE INDEX checkpoints_of_workspace ON perseus.checkpoints USING btree (workspace, written_at, serial);
 CREATE INDEX entities_by_age ON perseus.entities USING btree (recorded_at, serial);
-CREATE INDEX entities_by_fingerprint ON perseus.entities USING btree (fingerprint) WHERE (invalidated_at IS NULL);
-CREATE INDEX entities_by_key ON perseus.entities USING hash (key) WHERE (invalidated_at IS NULL);
+CREATE INDEX entities_by_fingerprint ON perseus.entities USING btree (fingerprint);
+CREATE INDEX entities_by_key ON perseus.entities USING hash (key);
 CREATE INDEX entities_by_word ON perseus.entities USING gin (words) WITH (fastupdate=off);
 CREATE INDEX entities_of_workspace ON perseus.entities USING btree (workspace);
 CREATE INDEX entities_pinned ON perseus.entities USING btree (workspace) WHERE always_on;

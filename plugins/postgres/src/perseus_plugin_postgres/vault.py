@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 _EXPENDABLE_WAIT_S = 0.05
 _COUNTED_EXACTLY = 2000
+_FIRST_ANALYSED_AT = 500
 _COLUMNS, _MARKS = ", ".join(sql.WRITTEN_COLUMNS), ", ".join(["%s"] * len(sql.WRITTEN_COLUMNS))
 _REPLACE = f"UPDATE entities SET ({_COLUMNS}) = ({_MARKS}) WHERE id = %s AND recorded_at = %s RETURNING serial"
-_INSERT = f"INSERT INTO entities ({_COLUMNS}) VALUES ({_MARKS})"
+_INSERT = f"INSERT INTO entities ({_COLUMNS}) VALUES ({_MARKS}) RETURNING serial"
 # Counting stops early for a common term, whose share of the latest versions then stands for its share of all.
 _FREQUENCIES = f"""
     SELECT total, ARRAY(
@@ -64,8 +65,11 @@ class PostgresVault:
     def put(self, entity: Entity) -> None:
         # An upsert would use up a serial each time, and the highest serial stands for the size of the store.
         row = sql.to_row(entity)
-        if not self._run(_REPLACE, [*row, entity.id, entity.recorded_at]):
-            self._run(_INSERT, row)
+        if self._run(_REPLACE, [*row, entity.id, entity.recorded_at]):
+            return
+        # A first copy outruns autovacuum, and without statistics each look-up reads its whole workspace.
+        if self._run(_INSERT, row) == [(_FIRST_ANALYSED_AT,)]:
+            self._run("ANALYZE (SKIP_LOCKED) entities")
 
     def select(self, where: Filter, order: Order = "id", limit: int | None = None, offset: int = 0) -> list[Entity]:
         conditions, values = sql.conditions(where, "%s")

@@ -60,8 +60,9 @@ CREATE TABLE entities (
 -- Every search would have to read a pending list.
 CREATE INDEX entities_by_word ON entities USING gin (words) WITH (fastupdate = off);
 -- A hash index takes a key of any length.
-CREATE INDEX entities_by_key ON entities USING hash (key) WHERE invalidated_at IS NULL;
-CREATE INDEX entities_by_fingerprint ON entities (fingerprint) WHERE invalidated_at IS NULL;
+CREATE INDEX entities_by_key ON entities USING hash (key);
+-- Not only the live ones: until there are statistics, the planner would read such an index whole for any query.
+CREATE INDEX entities_by_fingerprint ON entities (fingerprint);
 CREATE INDEX entities_of_workspace ON entities (workspace);
 CREATE INDEX entities_by_age ON entities (recorded_at, serial);
 CREATE INDEX entities_with_triggers ON entities (workspace) WHERE triggers <> '';
