@@ -4,6 +4,9 @@ import ast
 import configparser
 import re
 import tomllib
+from importlib import import_module
+from inspect import ismodule
+from pkgutil import iter_modules
 
 import pytest
 
@@ -81,3 +84,12 @@ def test_the_type_stub_lists_the_public_api():
     stub = ast.parse((ROOT / "perseus_core/src/perseus_core/__init__.pyi").read_text())
     assert sorted(alias.name for node in stub.body for alias in node.names) == perseus_core.__all__
     assert all(getattr(perseus_core, name) is not None for name in perseus_core.__all__)
+
+
+@pytest.mark.parametrize("package", DISTRIBUTION_OF)
+def test_no_public_name_is_also_a_submodule_which_would_replace_it_once_imported(package):
+    module = import_module(package)
+    submodules = {found.name for found in iter_modules(module.__path__)}
+    assert [
+        name for name in submodules & set(getattr(module, "__all__", ())) if not ismodule(getattr(module, name))
+    ] == []

@@ -21,6 +21,8 @@ class Format(NamedTuple):
     """The file, relative to the workspace, that is written when `-o` is not given."""
     comparable: Callable[[str], str] | None = str
     """The part of an output that `--check` compares, or None where no part is stable."""
+    is_markup: bool = False
+    """It converts the markdown, so `--check` cannot tell volatile values from what surrounds them."""
 
 
 class Validator(NamedTuple):

@@ -21,9 +21,10 @@ _HOLE = "\ue000volatile\ue001"
 
 def is_up_to_date(engine: Engine, rendition: Rendition) -> bool:
     name = rendition.target.format
-    comparable = find_format(engine, name)[0].comparable
-    if comparable is None:
-        raise UsageError(f"--check cannot compare the format {name}", "check a markdown output")
+    format, _ = find_format(engine, name)
+    comparable = format.comparable
+    if comparable is None or (format.is_markup and any(map(_is_volatile, rendition.document.segments))):
+        raise UsageError(f"--check cannot compare this source in the format {name}", "check a markdown output")
     file = OutputFile(engine, output_path(engine, rendition))
     segments = [segment for segment in rendition.document.segments if not re.fullmatch(AGE_NOTE, segment.text)]
     holed = [segment._replace(text=_HOLE) if _is_volatile(segment) else segment for segment in segments]

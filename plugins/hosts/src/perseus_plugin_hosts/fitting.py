@@ -45,7 +45,7 @@ def _guarded(document: Document, host: Host) -> Document:
 
         document = pass_scanner(document, host)
     if any("@" in segment.text for segment in document.segments if not segment.authored):
-        from perseus_plugin_hosts.imports import without_imports
+        from perseus_plugin_hosts.mentions import without_imports
 
         document = without_imports(document, host)
     return document

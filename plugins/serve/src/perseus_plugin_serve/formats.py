@@ -16,4 +16,12 @@ def _context_part(html: str) -> str:
 
 @hookimpl
 def perseus_formats() -> list[Format]:
-    return [Format("html", _as_html, "One page with each value's size, source and age", comparable=_context_part)]
+    return [
+        Format(
+            "html",
+            _as_html,
+            "One page with each value's size, source and age",
+            comparable=_context_part,
+            is_markup=True,
+        )
+    ]
