@@ -1,5 +1,5 @@
 """Upkeep that a workspace needs."""
 
-from perseus_plugin_health.findings import findings, report
+from perseus_plugin_health.upkeep import findings, report
 
 __all__ = ["findings", "report"]

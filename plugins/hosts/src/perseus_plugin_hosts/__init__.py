@@ -3,7 +3,7 @@
 from perseus_plugin_hosts.advice import imports, is_tracked
 from perseus_plugin_hosts.facts import Hook, Host, Limit, Mcp
 from perseus_plugin_hosts.fitting import fit
-from perseus_plugin_hosts.launcher import launcher, mcp_entry
+from perseus_plugin_hosts.launching import launcher, mcp_entry
 from perseus_plugin_hosts.presence import config_path, hosts_in_use, loaded_files, sign_of_use
 from perseus_plugin_hosts.table import HOSTS, find_host, host_for_output
 

@@ -1,7 +1,7 @@
 """Finds the manifests of a project or monorepo, for the directives that read them."""
 
 from perseus_plugin_manifests.folders import Folder, project_folders, section
-from perseus_plugin_manifests.listing import Group, Item, listing
+from perseus_plugin_manifests.groups import Group, Item, listing
 from perseus_plugin_manifests.stacks import COMPOSE_FILES, STACKS, stacks_of
 
 __all__ = [
