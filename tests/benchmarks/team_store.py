@@ -63,7 +63,7 @@ def fleet(server, project):
 def rates(server, project):
     address, rows = server.new_address(), defaultdict(list)
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([*PRELOADED, "tests.benchmarks.team_store"])
+    context.set_forkserver_preload(PRELOADED)
     for clients in (1, 16):
         with context.Manager() as manager, context.Pool(clients) as pool:
             ready = manager.Barrier(clients)
