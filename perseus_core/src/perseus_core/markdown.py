@@ -66,6 +66,8 @@ def contained(text: str) -> str:
     """`text` itself, or fenced if it leaves open a block that would swallow what follows."""
     if "```" not in text and "~~~" not in text and "<" not in text:
         return text
+    if text.startswith("```") and text.endswith("\n```") and text.count("`") == 6:  # one whole fence
+        return text
     return fenced(text) if leaves_block_open(text) else text
 
 

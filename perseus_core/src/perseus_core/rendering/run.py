@@ -49,7 +49,7 @@ class Run:
         self.cancellation = options.cancellation or Cancellation()
         self.data_limits = DataLimits(config[keys.MAX_NESTING], config[keys.MAX_WORK])
         self.redact = engine.redactor.redact if options.redact else _unchanged
-        self.real_folders: dict[str, str] = {}
+        self.real_folders = {str(engine.workspace): str(engine.workspace)}
         engine.redactor.learn_file(engine.workspace / ".env")
         self._timeout: float = options.timeout or config[keys.TIMEOUT]
         self._started = time.monotonic()
