@@ -1,6 +1,7 @@
 """The public surface, one fact a line. `python -m tests.surface.record` adds what is new to the snapshot."""
 
 import inspect
+from enum import Enum
 from importlib import import_module
 from pathlib import Path
 from unittest import mock
@@ -40,7 +41,9 @@ def python_api():
     for package in packages():
         for name in getattr(package, "__all__", ()):
             member, label = getattr(package, name), f"python {package.__name__}.{name}"
-            is_callable = inspect.isfunction(member) or (inspect.isclass(member) and member is not Context)
+            is_callable = inspect.isfunction(member) or (
+                inspect.isclass(member) and not issubclass(member, Context | Enum)
+            )
             yield from parameters(label, member) if is_callable else [label]
             bases = (
                 [base for base in member.__mro__ if base.__module__.startswith("perseus")]

@@ -1,5 +1,8 @@
 """`perseus plugins`: what is installed, and starting a pack of your own."""
 
+import shlex
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -40,15 +43,14 @@ def plugins(context: click.Context, workspace: Path | None, as_json: bool) -> No
 @click.option("--into", type=click.Path(file_okay=False, path_type=Path), default=".", help="The parent folder.")
 def new(name: str, into: Path) -> None:
     """Scaffold an installable pack with the directive @NAME and a test."""
-    import sys
-
     from perseus_core.plugins.scaffold import scaffold
 
     folder = scaffold(name, into, console.open_engine().directives.names)
+    python, path = shlex.quote(sys.executable), shlex.quote(str(folder.absolute()))
+    # The environments of `uv tool` have no pip.
+    install = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
     click.echo(f"Created {folder}. Install it beside Perseus, and run its test:")
-    click.echo(
-        f"  {sys.executable} -m pip install -e {folder.absolute()} pytest\n  {sys.executable} -m pytest {folder}"
-    )
+    click.echo(f"  {install} -e {path} pytest\n  {python} -m pytest {path}")
 
 
 @hookimpl

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any, Literal
 
 from perseus_core.errors import DirectiveError, ParseError
@@ -12,6 +13,7 @@ DataKind = Literal["json", "yaml", "toml", "dotenv"]
 
 _KINDS: dict[str, DataKind] = {"json": "json", "jsonc": "json", "yaml": "yaml", "yml": "yaml", "toml": "toml"}
 _JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_JSON_STRING_OR_COMMENT = _JSON_STRING + r"|//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 _PLAIN_DOTENV = r"(?:(?:#[^\n]*+|[A-Za-z_]\w*+=[\w@%+=:,./-]*+)?+(?:\n|\Z))*+"
 
 
@@ -53,6 +55,7 @@ def parse_data(
     """
     try:
         if kind == "json":
+            _check_json_depth(text, limits)
             return _parse_json(text)
         if kind == "toml":
             return _parse_toml(text)
@@ -134,6 +137,14 @@ def _as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
+def _check_json_depth(text: str, limits: DataLimits) -> None:
+    """Before decoding: from Python 3.13 on, the decoder can overflow a small stack."""
+    if text.count("[") + text.count("{") > limits.nesting:
+        brackets = re.findall(r"[\[\]{}]", re.sub(_JSON_STRING_OR_COMMENT, "", text))
+        if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > limits.nesting:
+            raise parse_error(limits.too_deep(), 0)
+
+
 def _parse_json(text: str) -> Any:
     try:
         try:
@@ -156,7 +167,7 @@ def _without_comments_and_trailing_commas(text: str) -> str:
     def blank(match: re.Match[str]) -> str:
         return match[1] or " " + "\n" * match[0].count("\n")
 
-    text = re.sub(_JSON_STRING + r"|//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)", blank, text)
+    text = re.sub(_JSON_STRING_OR_COMMENT, blank, text)
     return re.sub(_JSON_STRING + r"|,(?=\s*+[\]}])", blank, text)
 
 
