@@ -76,14 +76,22 @@ class CommandAccess(FileAccess):
             self.track(file)
         environ = git.git_environment(self.engine.environ)
         if arguments[0] in git.READS_WORKTREE and git.may_have_filters(self.workspace):
-            filters = self._execute(git.git_argv(git.LIST_FILTERS), "", environ, timeout, keys.MIB)
+            filters = self._execute(git.git_argv(git.LIST_FILTERS), "", environ, timeout, keys.MIB, is_git=True)
             if filters.truncated or filters.timed_out or filters.code > 1:
                 return CommandResult(filters.code or 1, "", filters.stderr, timed_out=filters.timed_out)
             environ = git.git_environment(self.engine.environ, filters.stdout)
-        return self._execute(git.git_argv(arguments), _shown(("git", *arguments)), environ, timeout, max_bytes)
+        shown = _shown(("git", *arguments))
+        return self._execute(git.git_argv(arguments), shown, environ, timeout, max_bytes, is_git=True)
 
     def _execute(
-        self, argv: Sequence[str], shown: str, environ: Mapping[str, str], timeout: float, max_bytes: int | None
+        self,
+        argv: Sequence[str],
+        shown: str,
+        environ: Mapping[str, str],
+        timeout: float,
+        max_bytes: int | None,
+        *,
+        is_git: bool = False,
     ) -> CommandResult:
         from perseus_core.outside.process import run_process
 
@@ -98,7 +106,7 @@ class CommandAccess(FileAccess):
             timeout=min(timeout, self._run.time_left()),
             max_bytes=limit and limit + CLIP_MARGIN,
             cancellation=self._run.cancellation,
-            ends_by_itself=argv[:2] == ["git", "--no-pager"] and not self.cleared,
+            ends_by_itself=is_git,
         )
         if shown:
             self._inputs.append(Input("command", self._run.redact(shown)))

@@ -93,7 +93,7 @@ class SQLiteStore:
             try:
                 db = self._idle.pop()
             except IndexError:
-                db = sqlite3.connect(self._path, self._timeout_s, isolation_level=None, check_same_thread=False)
+                db = sqlite3.connect(self._path, timeout=self._timeout_s, isolation_level=None, check_same_thread=False)
                 # Bytes that are not UTF-8 must show as a broken event, not stop the verifier.
                 db.text_factory = lambda raw: raw.decode("utf-8", "surrogateescape")
             try:
