@@ -150,6 +150,11 @@ class Call:
     def name(self) -> str:
         return self.directive.name
 
+    @property
+    def holds_directives(self) -> bool:
+        """Whether other calls can happen within this one: in its body, or in a source that it names."""
+        return bool(self.children or self.with_role("source"))
+
     def with_role(self, *roles: Role) -> list[Any]:
         """The values given for the parameters that have one of these roles; a list counts item by item."""
         values = (self.arguments.get(param.name) for param in self.directive.params if param.role in roles)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from perseus_core import echo_text, hookimpl, listed_under, open_engine, report, workspace_option
+from perseus_mcp.options import transport_options
 
 if TYPE_CHECKING:
     from perseus_core import Engine
@@ -26,15 +27,7 @@ def mcp() -> None:
 
 @mcp.command()
 @workspace_option
-@click.option(
-    "--transport",
-    type=click.Choice(["stdio", "sse", "http"]),
-    default="stdio",
-    show_default=True,
-    help="sse and http are one listener: /mcp, /sse and /message.",
-)
-@click.option("--port", type=click.IntRange(0, 65535), default=8420, show_default=True, help="0 takes a free one.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any other than loopback always needs a token.")
+@transport_options(default_port=8420)
 def serve(workspace: Path | None, transport: str, port: int, host: str) -> None:
     """Run the MCP server."""
     engine = open_engine(workspace)

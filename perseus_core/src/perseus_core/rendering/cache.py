@@ -39,8 +39,7 @@ class Cache:
 
     def key(self, use: Use) -> str:
         parts = [(call.name, call.text, call.body) for call in use.calls]
-        holds_directives = use.calls[0].children or use.calls[0].with_role("source")
-        identity = repr((parts, use.inline, use.in_table, holds_directives and self._tier))
+        identity = repr((parts, use.inline, use.in_table, use.calls[0].holds_directives and self._tier))
         return hashlib.blake2b(identity.encode("utf-8", "replace"), digest_size=12).hexdigest()
 
     def get(self, key: str, policy: CachePolicy, record: Record) -> list[Segment] | None:

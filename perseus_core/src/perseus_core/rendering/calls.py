@@ -53,10 +53,10 @@ class Caller:
         key = self._cache.key(use)
         segments = self._cache.get(key, use.cache, record)
         if segments is None:
-            self._emit("on_cache_miss", lambda: {"directive_name": record.name, "cache_key": key})
+            self._engine.emit("on_cache_miss", {"directive_name": record.name, "cache_key": key})
             return None
         age = record.cache_age or 0
-        self._emit("on_cache_hit", lambda: {"directive_name": record.name, "cache_key": key, "age_s": age})
+        self._engine.emit("on_cache_hit", {"directive_name": record.name, "cache_key": key, "age_s": age})
         self._done(record, segments)
         return [*segments, Segment(_age_note(record.output, age), record)] if age > _AGE_WORTH_SAYING else segments
 
@@ -75,7 +75,7 @@ class Caller:
             segments = [Segment(self._failure(error, use, ctx), record)]
         record.duration_ms = (time.perf_counter() - started) * 1000
         if use.cache and self._caches:
-            holds_others = any(call.children or call.with_role("source") for call in use.calls)
+            holds_others = any(call.holds_directives for call in use.calls)
             involved = [record, *document.records[records_before:]] if holds_others else [record]
             # What the manifest and finishers list would be missing from a cached copy.
             if all(map(_is_storable, involved)) and not (holds_others and document.skipped[skipped_before:]):
@@ -141,7 +141,7 @@ class Caller:
             return f"<!-- perseus: @{name} gated (PERSEUS_ALLOW_DANGEROUS=1 is not set) -->"
         if isinstance(error, PluginCrashError):
             about = {"name": name, "args": record.args, "error": error.message}
-            self._emit("on_directive_error", lambda: about | {"traceback_truncated": error.traceback[-1000:]})
+            self._engine.emit("on_directive_error", about | {"traceback_truncated": error.traceback[-1000:]})
         text = warning(record.diagnostics[-1].message, inline=use.inline)
         details = error.details if isinstance(error, DirectiveError) and not use.inline else ""
         return f"{text}\n\n{fenced(self._run.redact(details))}" if details else text
@@ -152,12 +152,8 @@ class Caller:
         if self._plugins.implementations("on_directive_resolved"):
             about = {"name": record.name, "args": record.args, "result_truncated": record.output[:_EVENT_EXCERPT]}
             about_run = {"cache_hit": record.cached, "duration_ms": round(record.duration_ms)}
-            self._emit("on_directive_resolved", lambda: about | about_run)
+            self._engine.emit("on_directive_resolved", about | about_run)
         return segments
-
-    def _emit(self, event: str, payload: Callable[[], dict[str, Any]]) -> None:
-        if self._plugins.implementations(event):
-            self._engine.emit(event, payload())
 
 
 def warning(message: str, *, inline: bool = False) -> str:

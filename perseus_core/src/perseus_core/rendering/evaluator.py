@@ -86,7 +86,7 @@ class Evaluator:
         if record.tier > run.document.tier:
             run.document.skipped.append(record)
             return
-        if run.options.only and not (run.options.only(directive.name) or call.children or call.with_role("source")):
+        if run.options.only and not (run.options.only(directive.name) or call.holds_directives):
             return
         run.document.records.append(record)
         segments = self._caller.recall(use, record) if use.cache else None
@@ -100,11 +100,7 @@ class Evaluator:
     def _runs_alongside(self, use: Use) -> bool:
         """Network checks do. Commands can depend on each other unseen, so they do only when the config says so."""
         effects = {effect for call in use.calls for effect in call.directive.effects}
-        if (
-            "write" in effects
-            or effects <= {"read"}
-            or any(call.children or call.with_role("source") for call in use.calls)
-        ):
+        if "write" in effects or effects <= {"read"} or any(call.holds_directives for call in use.calls):
             return False
         try:
             return self._parallel_commands or not any(call.commands() for call in use.calls)

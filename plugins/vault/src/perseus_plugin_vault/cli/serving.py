@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from perseus_core import open_engine, report, workspace_option
+from perseus_mcp.options import transport_options
 from perseus_plugin_vault import settings
 from perseus_plugin_vault.backend import Backend
 
@@ -15,15 +16,7 @@ _LARGEST_REQUEST = 32 * 1024 * 1024
 
 @click.command()
 @click.option("--db", type=click.Path(dir_okay=False, path_type=Path), help="Another file than the embedded Vault's.")
-@click.option(
-    "--transport",
-    type=click.Choice(["stdio", "sse", "http"]),
-    default="stdio",
-    show_default=True,
-    help="sse and http are one listener: /mcp, /sse and /message.",
-)
-@click.option("--port", type=click.IntRange(0, 65535), default=8767, show_default=True, help="0 takes a free one.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any other than loopback always needs a token.")
+@transport_options(default_port=8767)
 @click.option("--mcp-token", help=f"The bearer token. {settings.TOKEN_VARIABLE} keeps it out of the process list.")
 @workspace_option
 def serve(db: Path | None, transport: str, port: int, host: str, mcp_token: str | None, workspace: Path | None) -> None:
