@@ -41,7 +41,7 @@ def test_the_hooks_answer_and_can_be_removed(project, version):
 def test_doctor_says_how_the_first_version_gets_the_rest(project):
     lay_out(project, 1)
     behind = {one.code: one.hint for one in perseus_doctor_checks(project.engine()) if one.code.endswith("-events")}
-    assert behind == {f"{host.name}-hook-events": f"run `perseus install --target {host.name}`" for host in FIRST_HOSTS}
+    assert behind == {f"{host.name}-hook-events": f"run `perseus install {host.name}`" for host in FIRST_HOSTS}
     (plan := plan_install(project.engine(), FIRST_HOSTS)).apply()
     assert not any(os.fsencode(project.home) in change.new for change in plan.changes())
     assert "SessionStart" not in (project.root / ".gemini/settings.json").read_text()

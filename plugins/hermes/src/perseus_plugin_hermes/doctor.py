@@ -20,7 +20,7 @@ from .install import provider_files
 from .provider.host import NAME
 from .provider.settings import TOKEN_VARIABLE, Settings, settings_from
 
-_INSTALL = "run `perseus install --target hermes --memory`"
+_INSTALL = "run `perseus install hermes --memory`"
 _LIST_TOOLS = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}).encode()
 
 

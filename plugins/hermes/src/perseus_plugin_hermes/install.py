@@ -1,4 +1,4 @@
-"""Offers the provider's files to `perseus install --target hermes --memory`."""
+"""Offers the provider's files to `perseus install hermes --memory`."""
 
 from pathlib import Path
 

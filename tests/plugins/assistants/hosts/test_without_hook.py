@@ -27,7 +27,7 @@ def test_quickstart_and_doctor_serve_them_together(project):
         project.write(sign, "{}\n")
     project.commit()
     said = project.cli("quickstart")
-    assert "perseus install --target cline" in said.stdout and HOSTS["aider"].by_hand in said.stdout
+    assert "perseus install cline" in said.stdout and HOSTS["aider"].by_hand in said.stdout
     assert ".clinerules:" not in said.stdout + said.stderr
     assert "perseus" in json.loads((project.root / ".amp/settings.json").read_text())["amp.mcpServers"]
     checked = project.cli("doctor").stdout

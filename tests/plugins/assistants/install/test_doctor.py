@@ -38,7 +38,7 @@ def test_only_assistants_in_use_are_mentioned(project):
     assert findings(project) == {}
     project.write("GEMINI.md", "")
     assert [(one.code, one.level, one.hint) for one in findings(project).values()] == [
-        (f"gemini-cli-{part}", "note", "run `perseus install --target gemini-cli`") for part in ("hook", "server")
+        (f"gemini-cli-{part}", "note", "run `perseus install gemini-cli`") for part in ("hook", "server")
     ]
 
 
@@ -69,7 +69,7 @@ def test_a_broken_launcher_is_an_error_with_a_cure(project, launcher, script, ho
     hook, server = findings(project).values()
     assert (hook.level, hook_says in hook.message) == ("error", True), hook
     assert (server.level, server_says in server.message) == ("error", True), server
-    assert hook.hint == server.hint == "run `perseus install --target cursor`"
+    assert hook.hint == server.hint == "run `perseus install cursor`"
 
 
 def test_what_the_hook_cannot_render_is_reported(project):

@@ -151,7 +151,7 @@ def test_the_listing_of_many_long_rules_is_in_time_and_says_that_nothing_is_inst
         lines = "".join(f"Line {line} of rule {number}.\n\n" for line in range(100))
         project.write(f".cursor/rules/{number}.mdc", f"---\n{scope}\n---\n{lines}")
     said = project.cli("rules", "--host", "codex").stdout
-    assert (said.count("by the hook"), "perseus install --target codex" in said) == (60, True)
+    assert (said.count("by the hook"), "perseus install codex" in said) == (60, True)
     project.cli("install", "--target", "codex")
     assert "perseus install" not in project.cli("rules", "1/a", "--host", "codex").stdout
 

@@ -47,7 +47,7 @@ def test_an_empty_folder_without_git_gets_an_agents_md(project):
 
 def test_no_install_leaves_the_assistants_settings_alone(project):
     project.write("CLAUDE.md", RULES)
-    assert "perseus install --target claude-code" in quickstart(project, "--no-install").stdout
+    assert "perseus install claude-code" in quickstart(project, "--no-install").stdout
     assert sorted(file.name for file in project.root.iterdir()) == [".perseus", "CLAUDE.md"]
 
 

@@ -43,7 +43,7 @@ class Checks:
         self._started = cache(self._start_server)  # most hosts start the same server
 
     def of(self, host: Host) -> Iterator[Diagnostic]:
-        engine, cure = self._engine, f"run `perseus install --target {host.name}`"
+        engine, cure = self._engine, f"run `perseus install {host.name}`"
         parts = [("hook", "hook", self._hooks)] * bool(host.hook)
         for part, title, check in parts + [("server", "MCP server", self._server)] * bool(host.mcp):
             findings: list[Diagnostic] = []
@@ -75,7 +75,7 @@ class Checks:
             yield Diagnostic("warning", message, file=wirings[0].file, code="events")
         if len(set(wired)) < len(wired):
             message = f"is installed twice, in {' and '.join(str(wiring.file) for wiring in wirings)}"
-            hint = f"one answers, but both start; `perseus uninstall --target {host.name} --personal` removes yours"
+            hint = f"one answers, but both start; `perseus uninstall {host.name} --personal` removes yours"
             yield Diagnostic("note", message, hint, code="doubled")
         hindered = [list(hook_obstacles(host, self._engine, wiring.file)) for wiring in wirings]
         if all(hindered):
@@ -131,7 +131,7 @@ class Checks:
         home = peek(entry, variables_key(host), "PERSEUS_HOME")
         is_told = home or not host.mcp.strips_environment or "PERSEUS_HOME" in (peek(entry, "env_vars") or ())
         if Path(str(home or (engine.home if is_told else engine.user_home / ".perseus"))) != engine.home:
-            hint = f"`perseus install --target {host.name} --personal` passes PERSEUS_HOME on"
+            hint = f"`perseus install {host.name} --personal` passes PERSEUS_HOME on"
             return Diagnostic("warning", f"would not use your config and approvals in {engine.home}", hint, file)
         return self._started((program, *argv[1:]))
 

@@ -54,9 +54,7 @@ def plan_install(engine: Engine, hosts: Iterable[Host]) -> Plan:
         if is_in_project(host):
             plan.connect(host)
         elif host.mcp or host.hook:
-            plan.notes.append(
-                f"{host.title} has its settings in your home: run `perseus install --target {host.name}`."
-            )
+            plan.notes.append(f"{host.title} has its settings in your home: run `perseus install {host.name}`.")
         elif host.by_hand:
             plan.notes.append(host.by_hand)
     return plan

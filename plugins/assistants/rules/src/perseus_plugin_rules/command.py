@@ -50,7 +50,7 @@ def rules(path: str | None, host_name: str | None, with_text: bool, workspace: P
         for host in hosts:
             _print(host, listed[host.name], with_text)
             if any(row["text"] for row in listed[host.name]) and not _is_connected(engine, host):
-                click.echo(f"  Perseus sends nothing until you run `perseus install --target {host.name}`.")
+                click.echo(f"  Perseus sends nothing until you run `perseus install {host.name}`.")
 
 
 def _is_connected(engine: Engine, host: Host) -> bool:

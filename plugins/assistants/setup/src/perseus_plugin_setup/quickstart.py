@@ -131,7 +131,7 @@ def _next_steps(scaffold: Scaffold, wired: list[Host] | None, *, adopt: bool, no
         steps = [steps[0], _UPGRADE]
     elif no_install or not wired:
         name = next((host.name for host in wired if host.hook), "NAME")
-        steps.append(f"Run `perseus install --target {name}`, so that every conversation starts with live values.")
+        steps.append(f"Run `perseus install {name}`, so that every conversation starts with live values.")
     return steps
 
 
