@@ -7,7 +7,8 @@ from tests.support import ROOT
 from tests.surface.record import hookspecs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-PLUGIN_API = (ROOT / "docs/plugins.md").read_text("utf-8")
+INDEX = ROOT / "docs/README.md"
+PLUGIN_API = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("plugins.md", "extending.md"))
 
 
 def links_of(page):
@@ -34,9 +35,10 @@ def test_every_page_is_linked():
     assert set(PAGES[1:]) - {target for page in PAGES for target, _ in links_of(page) if target != page} == set()
 
 
-def test_the_readme_links_every_page_of_the_manual():
+def test_the_readme_leads_to_an_index_of_every_page():
+    assert (INDEX, "") in links_of(PAGES[0])
     manual = {page for page in PAGES[1:] if page.parent.name != "benchmarks"}
-    assert manual - {target for target, _ in links_of(PAGES[0])} == set()
+    assert manual - {target for target, _ in links_of(INDEX)} == {INDEX}
 
 
 def test_every_hook_is_documented():
@@ -45,7 +47,7 @@ def test_every_hook_is_documented():
 
 def test_the_tutorial_shows_the_real_plugin():
     code = (ROOT / "plugins/example_pack/src/perseus_example_pack/__init__.py").read_text("utf-8")
-    assert code in (ROOT / "docs/writing-a-plugin.md").read_text("utf-8")
+    assert code in (ROOT / "docs/plugins.md").read_text("utf-8")
 
 
 def test_ci_calls_the_readmes_test_command():

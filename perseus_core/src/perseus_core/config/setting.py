@@ -17,7 +17,7 @@ class Setting(NamedTuple):
     default: Any
     help: str = ""
     guard: Guard = UNSTATED
-    """What a workspace's value needs before it counts; docs/plugins.md lists the guards."""
+    """What a workspace's value needs before it counts; docs/security.md lists the guards."""
     harmless: Callable[[Any, Any], bool] | None = None
     """Given the workspace's value and the user's, whether the change needs no guard."""
     older_keys: tuple[str, ...] = ()

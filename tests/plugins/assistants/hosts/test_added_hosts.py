@@ -5,7 +5,7 @@ from tests.support import ROOT
 
 
 def test_the_manuals_host_works_once_its_plugin_is_installed(project):
-    manual = (ROOT / "docs/assistants.md").read_text("utf-8").partition("## Adding an assistant")[2]
+    manual = (ROOT / "docs/extending.md").read_text("utf-8").partition("## Adding an assistant")[2]
     site = project.write("../site/acme.py", re.search(r"(?s)```python\n(.*?)```", manual)[1]).parent
     project.write(site / "acme-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: acme\nVersion: 1\n")
     project.write(site / "acme-1.dist-info/entry_points.txt", "[perseus.hosts]\nacme = acme\n")
