@@ -32,7 +32,7 @@ def sample(project):
     project.write("README.md", "# Demo\n\nThe API listens on port 3001.\n")
     project.write("tasks/task-01.md", "# Fix the login in production\n")
     project.write("tasks/task-07.md", "# Roll back the last release\n")
-    project.write("hermes.yaml", blocks(ROOT / "docs/authority.md", "yaml")[0])
+    project.write("hermes.yaml", blocks(ROOT / "docs/hermes.md", "yaml")[0])
     project.configure_user({"ledger": {"enabled": True}})
     project.write_source("# Demo\n@read .env key=PORT\n")
     project.write("notes.md", "Orders are stored in PostgreSQL.\n")
