@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.benchmarks.harness import installed_perseus, print_table, run, scratch_project
-from tests.benchmarks.workloads import WORKLOADS
+from tests.benchmarks.workloads import WORKLOADS, small_repository
 
 ROUNDS = 15
 READ = {"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "src/part1/file1.js"}}
@@ -26,32 +26,57 @@ def processor_seconds():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
+class Conversation:
+    def __init__(self, project, perseus):
+        self.project, self.perseus = project, perseus
+
+    def hook(self, event):
+        stdin = json.dumps({"session_id": "s"} | event)
+        return run(self.project, self.perseus, "hook", "claude-code", stdin=stdin)
+
+    def begin(self, expected):
+        assert expected in self.hook({"hook_event_name": "SessionStart"})
+        for event in (READ, SHELL, PROMPT, TASK):  # whatever is said once
+            self.hook(event)
+
+    def quiet(self, event, touching=None):
+        def action():
+            if touching:
+                (self.project.root / touching).touch()
+            assert self.hook(event) == ""
+
+        return action
+
+
+def at_work_after_quickstart(project, perseus):
+    """On a branch with a commit of its own and an uncommitted file."""
+    small_repository(project)
+    project.commit()
+    run(project, perseus, "quickstart")
+    project.commit()
+    project.git("switch", "-qc", "invoices")
+    project.write("src/part1/file1.js", "// committed\n")
+    project.commit("Number the invoices")
+    project.write("src/part2/file2.js", "// uncommitted\n")
+
+
 def main():
     perseus = Path(sys.executable).with_name("perseus") if "--here" in sys.argv else installed_perseus()
-    with scratch_project() as project, ExitStack() as stack:
-        typical = next(one for one in WORKLOADS if one.title.startswith("Typical"))
-        render, _ = typical.build(project, stack)
-
-        def hook(event):
-            return run(project, perseus, "hook", "claude-code", stdin=json.dumps({"session_id": "s"} | event))
-
-        def quiet(event):
-            assert hook(event) == ""
-
-        def prompt_after_a_touch():
-            (project.root / "package.json").touch()
-            quiet(PROMPT)
-
-        assert "1.4.2" in hook({"hook_event_name": "SessionStart"})
-        for event in (READ, SHELL, PROMPT, TASK):  # whatever is said once
-            hook(event)
+    with scratch_project() as project, scratch_project() as briefed_project, ExitStack() as stack:
+        render, _ = next(one for one in WORKLOADS if one.title.startswith("Typical")).build(project, stack)
+        at_work_after_quickstart(briefed_project, perseus)
+        typical, briefed = Conversation(project, perseus), Conversation(briefed_project, perseus)
+        typical.begin("1.4.2")
+        briefed.begin("Number the invoices")
         actions = {
             "The typical render": lambda: run(project, perseus, *render),
-            "A prompt, with no input changed": lambda: quiet(PROMPT),
-            "The same, with a task to look up in the code index": lambda: quiet(TASK),
-            "A prompt that has to render to find no news": prompt_after_a_touch,
-            "A file is read": lambda: quiet(READ),
-            "A shell command has run": lambda: quiet(SHELL),
+            "A prompt, with no input changed": typical.quiet(PROMPT),
+            "The same, with a task to look up in the code index": typical.quiet(TASK),
+            "A prompt after an input was saved unchanged": typical.quiet(PROMPT, "package.json"),
+            "A prompt with quickstart's source, which asks git each time": briefed.quiet(PROMPT),
+            "The same, with a task to look up in the code index too": briefed.quiet(TASK),
+            "A file is read": briefed.quiet(READ),
+            "A shell command has run": briefed.quiet(SHELL),
         }
         samples = defaultdict(list)
         for name, action in [*actions.items()] * ROUNDS:

@@ -23,13 +23,13 @@ from perseus_core.plugins import index
 from perseus_core.plugins.directives import Directives
 from perseus_core.plugins.drop_ins import DropIns
 from perseus_core.plugins.manager import Plugins
-from perseus_core.rendering.render import Render
-from perseus_core.rendering.run import Options
+from perseus_core.rendering.run import Options, Run
 from perseus_core.trust.audit import AuditLog
 from perseus_core.trust.policy import ENVIRONMENT_GATE, Policy
 from perseus_core.trust.redaction import Redactor
 
 if TYPE_CHECKING:
+    from perseus_core.rendering.render import Render
     from perseus_core.rendering.survey import Survey
 
 DEFAULT_OPTIONS = Options()
@@ -116,7 +116,7 @@ class Engine:
         source = self._source(source, text)
         self._listen()
         self.emit("on_render_start", self._about(source) | {"timestamp": timestamp()})
-        return Render(self, options, source).document(text)
+        return self._render(options, source).document(text)
 
     def complete(self, document: Document, output: str, path: Path | None = None) -> None:
         """Announce that a document has reached its reader as `output`."""
@@ -144,7 +144,7 @@ class Engine:
         else:
             raise UsageError(f"there is no directive @{name}", "`perseus plugins` lists them")
         self._listen()
-        return Render(self, options).invocation(directive, arguments or {}, body)
+        return self._render(options).invocation(directive, arguments or {}, body)
 
     def survey(
         self, source: Path | None = None, options: Options = DEFAULT_OPTIONS, *, text: str | None = None
@@ -156,7 +156,10 @@ class Engine:
 
     def context(self, options: Options = DEFAULT_OPTIONS) -> Context:
         """A context for one piece of work outside a render. What it notices is in `ctx.record.diagnostics`."""
-        return Render(self, options).context
+        from perseus_core.rendering.standalone import StandaloneContext
+
+        run = Run(self, options)
+        return StandaloneContext(run, run.own_record())
 
     def tools(self) -> list[Tool]:
         """The MCP tools that are not directives."""
@@ -221,6 +224,11 @@ class Engine:
             self.plugins.load("perseus.hooks")
             self._listening = True
             self.plugins.emit("perseus_configure", engine=self)
+
+    def _render(self, options: Options, source: Path | None = None) -> Render:
+        from perseus_core.rendering.render import Render
+
+        return Render(Run(self, options, source))
 
     def _source(self, source: Path | None, text: str | None) -> Path | None:
         if source is None:

@@ -1,6 +1,7 @@
 """Commands: gated ones that a source chose, fixed ones that a plugin chose, and git."""
 
 import os
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -140,7 +141,9 @@ class CommandAccess(FileAccess):
         self.record.volatile = True
         result = self._start(command, timeout, cap, git_env)
         if shown:
-            self._inputs.append(Input("command", self._run.redact(shown)))
+            self._inputs.append(
+                Input("command", self._run.redact(shown), f"{zlib.crc32(result.raw):x}" if git_env else "")
+            )
             outcome = {"exit_code": result.code, "timed_out": result.timed_out}
             self.engine.audit.record("command", directive=self.call.name, command=shown, **outcome)
         return result

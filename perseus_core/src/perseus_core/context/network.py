@@ -21,8 +21,12 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 class NetworkAccess(ContextBase):
     def connect(self, host: str, port: int, *, timeout: float = 10) -> None:
         """Open a TCP connection and close it again. Raises if nothing listens."""
-        self._note_contact(f"tcp://{host}:{port}")
-        self._socket(host, port, min(timeout, self.time_left()), trusted=False, public_only=False).close()
+        state = "closed"
+        try:
+            self._socket(host, port, min(timeout, self.time_left()), trusted=False, public_only=False).close()
+            state = "open"
+        finally:
+            self._note_contact(f"tcp://{host}:{port}", state)
 
     def http(
         self,
@@ -82,6 +86,6 @@ class NetworkAccess(ContextBase):
         except RefusedError as error:
             raise self.refuse(error) from None
 
-    def _note_contact(self, url: str) -> None:
+    def _note_contact(self, url: str, state: str = "") -> None:
         self.record.volatile = True
-        self._inputs.append(Input("url", self._run.redact(url)))
+        self._inputs.append(Input("url", self._run.redact(url), state))

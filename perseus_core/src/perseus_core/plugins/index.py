@@ -5,6 +5,7 @@ import os
 import sys
 import zlib
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,13 +42,19 @@ def is_current(state: dict[str, str]) -> bool:
 def entry_points(home: Path, state: dict[str, str], *, rescan: bool = False) -> list[EntryPoint]:
     file = home / "cache" / f"entry-points-{zlib.crc32(os.fsencode(sys.prefix)):08x}.json"
     with suppress(OSError, ValueError, KeyError, TypeError):
-        index = json.loads(file.read_bytes())
-        if index["state"] == state and not rescan:
-            return [EntryPoint(*entry) for entry in index["entries"]]
+        indexed_state, indexed = _parsed(file.read_bytes())
+        if indexed_state == state and not rescan:
+            return list(indexed)
     entries = _scan(list(state))
     with suppress(PerseusError):
         write_atomic(file, json.dumps({"state": state, "entries": entries}), private=True, durable=False)
     return entries
+
+
+@lru_cache(maxsize=1)  # the command line, the engine and each moment of a hook all ask
+def _parsed(content: bytes) -> tuple[dict[str, str], list[EntryPoint]]:
+    index = json.loads(content)
+    return index["state"], [EntryPoint(*entry) for entry in index["entries"]]
 
 
 def _scan(folders: list[str]) -> list[EntryPoint]:

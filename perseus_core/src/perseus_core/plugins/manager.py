@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from inspect import ismodule, isroutine
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,6 +41,14 @@ class Implementation(NamedTuple):
     takes: tuple[str, ...]
 
 
+class _Pluggy(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        """Pluggy's close look at every name in a module takes 3% of a render, and few of them are hooks."""
+        if ismodule(plugin) and not (isroutine(found := vars(plugin).get(name)) and hasattr(found, "perseus_impl")):
+            return None
+        return super().parse_hookimpl_opts(plugin, name)
+
+
 class Plugins:
     """One engine's plugins. What fails to load or to answer is listed in `failures`, and never raised."""
 
@@ -52,7 +61,7 @@ class Plugins:
         self.timeout = 20.0
         self.load_drop_ins: Callable[[str], None] = lambda group: None
         self._home = home
-        self._pluggy = pluggy.PluginManager("perseus")
+        self._pluggy = _Pluggy("perseus")
         self._pluggy.add_hookspecs(hookspecs)
         self._origins: dict[int, Plugin] = {}
         self._loaded: set[str] = set()

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from perseus_core.config import keys
 from perseus_core.context import Context
-from perseus_core.directive import Call, Directive
 from perseus_core.document import Record, Segment
 from perseus_core.errors import DirectiveError
 from perseus_core.rendering.calls import Caller, warning
@@ -135,7 +134,7 @@ class Evaluator:
             parts.append(self._warning(branch.condition.diagnostic.message, branch.line))
             return None
         self._run.spend(1)
-        ctx = self.context(own_record(self._run, "if", self._files[-1], branch.line))
+        ctx = self.context(self._run.own_record("if", self._files[-1], branch.line))
         self._conditions += (ctx.record,)
         try:
             return bool(decide(branch.condition, ctx, self._caller))
@@ -163,8 +162,3 @@ class Evaluator:
     def _warning(self, message: str, line: int, inline: bool = False) -> Segment:
         text = warning(self._run.redact(message), inline=inline) + ("" if inline else "\n")
         return Segment(text, self._owner, False, self._files[-1], line)
-
-
-def own_record(run: Run, name: str = "", file: Path | None = None, line: int = 0) -> Record:
-    """A record for work that no directive does."""
-    return Record(Call(Directive(name, lambda call, ctx: ""), {}, "", file, line), "", run.redact)

@@ -4,36 +4,32 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from perseus_core.context.context import Context, SourceContext
 from perseus_core.directive import Call, Directive
 from perseus_core.document import Document, Input, Record
 from perseus_core.errors import ArgumentError
 from perseus_core.rendering.calls import Caller, warning
-from perseus_core.rendering.evaluator import Evaluator, own_record
+from perseus_core.rendering.evaluator import Evaluator
 from perseus_core.rendering.finishing import finish
-from perseus_core.rendering.run import Options, Run
+from perseus_core.rendering.run import Run
 from perseus_core.rendering.sources import SourceReader
 from perseus_core.syntax.binding import Signature
 from perseus_core.syntax.nodes import Use
-
-if TYPE_CHECKING:
-    from perseus_core.engine import Engine
 
 
 class Render:
     """Wires one run's parts together. Each method is used once."""
 
-    def __init__(self, engine: Engine, options: Options, source: Path | None = None) -> None:
-        self._engine = engine
-        self._run = run = Run(engine, options, source)
+    def __init__(self, run: Run, record: Record | None = None) -> None:
+        self._engine = run.engine
+        self._run = run
         self._caller = Caller(run)
-        self.context = Context(run, own_record(run))
+        self.context = Context(run, record or run.own_record())
         self.sources = SourceReader(run, SourceContext(run, self.context.record))
-        top = source and source.resolve()
-        self._evaluator = self.context.evaluator = Evaluator(run, self._caller, self.sources, (top,), None)
+        top = run.document.source and run.document.source.resolve()
+        self.evaluator = self.context.evaluator = Evaluator(run, self._caller, self.sources, (top,), None)
 
     def document(self, text: str | None) -> Document:
         engine, document = self._engine, self._run.document
@@ -42,7 +38,7 @@ class Render:
             text = self.sources.read(document.source)
         tree = self.sources.parse(text, document.source)
         document.live = tree.live
-        document.segments = self._evaluator.evaluate(tree.nodes)
+        document.segments = self.evaluator.evaluate(tree.nodes)
         self._caller.finish()
         configs = [Input("file", str(file), seen) for file, seen in engine.config.stamps.items()]
         document.own_inputs += [*self.context.record.inputs, *configs]
@@ -56,7 +52,7 @@ class Render:
     def invocation(self, directive: Directive, values: Mapping[str, Any], body: str) -> Record:
         call = Call(directive, {}, " ".join(f"{name}={value}" for name, value in values.items()))
         call.body = body
-        ctx = self._evaluator.context(record := Record(call, call.text, self._run.redact, directive.tier))
+        ctx = self.evaluator.context(record := Record(call, call.text, self._run.redact, directive.tier))
         record.plugin = self._engine.directives.origin(directive).name
         try:
             call.arguments = Signature(directive).bind_values(values)

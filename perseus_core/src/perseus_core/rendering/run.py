@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from perseus_core.config import keys
-from perseus_core.directive import Call
-from perseus_core.document import Document
+from perseus_core.directive import Call, Directive
+from perseus_core.document import Document, Record
 from perseus_core.errors import DirectiveError, LimitError
 from perseus_core.files.limits import DataLimits
 from perseus_core.threads import Cancellation
@@ -57,6 +57,10 @@ class Run:
         self._timeout: float = options.timeout or config[keys.TIMEOUT]
         self._started = time.monotonic()
         self._work_left: float = config[keys.MAX_WORK]
+
+    def own_record(self, name: str = "", file: Path | None = None, line: int = 0) -> Record:
+        """A record for work that no directive does."""
+        return Record(Call(Directive(name, lambda call, ctx: ""), {}, "", file, line), "", self.redact)
 
     def time_left(self) -> float:
         """Seconds until the render must be over. Raises if there are none."""

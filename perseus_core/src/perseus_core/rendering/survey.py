@@ -11,7 +11,7 @@ from perseus_core.directive import Call
 from perseus_core.errors import DirectiveError
 from perseus_core.markdown import is_markdown
 from perseus_core.rendering.render import Render
-from perseus_core.rendering.run import Options
+from perseus_core.rendering.run import Options, Run
 from perseus_core.syntax.nodes import Tree
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Survey(NamedTuple):
 
 
 def survey(engine: Engine, source: Path | None, text: str | None, options: Options) -> Survey:
-    render = Render(engine, options, source)
+    render = Render(Run(engine, options, source))
     if text is None:
         assert source is not None
         text = render.sources.read(source)

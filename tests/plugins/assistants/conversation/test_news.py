@@ -181,3 +181,28 @@ def test_of_a_file_that_codex_cuts_only_the_rest_is_sent(project):
     project.write("AGENTS.md", text)
     told = Talk(project, "codex").start()
     assert "The last rule." in told and "Never push" not in told
+
+
+def test_a_prompt_asks_only_what_can_have_changed_and_renders_only_for_news(project):
+    renders = project.home / "renders"
+    project.write(
+        project.perseus_home / "plugins" / "counting.py",
+        "from perseus_core import hookimpl\n@hookimpl\ndef on_render_start():\n"
+        f"    with open({str(renders)!r}, 'a') as file:\n        file.write('x')\n",
+    )
+    project.write("version.txt", "1.0")
+    project.write_source("## Git\n\n@git\n\n## Ports\n\n@ports\n\n## Version\n\n@read version.txt\n")
+    talk = Talk(project)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        project.write("compose.yaml", f"services: {{db: {{image: x, ports: ['{server.getsockname()[1]}:5432']}}}}\n")
+        project.commit()
+        assert "(listening)" in talk.start()
+        project.write("version.txt", "1.0")
+        assert (talk.prompt(), renders.read_text()) == ("", "x")
+        project.write("from-outside.txt", "")
+        assert "from-outside.txt" in talk.prompt()
+        project.write("its-own.txt", "")
+        talk.turn("touch its-own.txt")
+        before = renders.read_text()
+        assert (talk.prompt(), renders.read_text()) == ("", before)
+    assert "(not listening)" in talk.prompt()

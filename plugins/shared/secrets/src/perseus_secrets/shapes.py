@@ -25,7 +25,9 @@ _SAMPLE = r"(?i)x{12}|[-_](?:your|here|placeholder)(?![a-z\d])"
 
 
 def by_shape(text: str, *, authored: bool) -> Iterator[Finding]:
-    if long_words := " ".join([word for word in text.split() if len(word) >= _SHORTEST_TOKEN]):
+    # Line by line, since all the words of a long text would take ten times its memory.
+    words = [word for line in text.split("\n") for word in line.split() if len(word) >= _SHORTEST_TOKEN]
+    if long_words := " ".join(words):
         for marker in filter(long_words.__contains__, SHAPES):
             rule, real, loose = SHAPES[marker]
             if pattern := real if authored else loose or real:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from perseus_core import Document, Engine, Options, PerseusError, Segment, Target, report, visible
 from perseus_plugin_conversation.context.hooks import KEY
-from perseus_plugin_conversation.context.snapshot import pieces_of, place_of, snapshot_of
+from perseus_plugin_conversation.context.snapshot import pieces_of, snapshot_of
+from perseus_plugin_conversation.context.watching import WHOLE, call_of, place_of, watch_of
 from perseus_plugin_conversation.moment import Moment, Rendered
 from perseus_plugin_conversation.settings import FAILURE_PREFIX, NEWS, SECONDS_FOR_FILES, budget_of
 from perseus_plugin_hosts import Host, Limit, find_host, fit, loaded_files
@@ -65,6 +66,9 @@ def after_own_changes(moment: Moment, *, in_stores: bool) -> None:
         key: text for key, text, record in pieces_of(document) if record and place_of(record, moment.engine) in places
     }
     held["pieces"] = [[key, own.get(key, text)] for key, text in held["pieces"]]
+    for record in document.records if held.get("watches") else ():
+        if place_of(record, moment.engine) in places and (key := call_of(moment.engine, record)) != WHOLE:
+            held["watches"][key] = watch_of(moment.engine, record)
 
 
 def choose_source(engine: Engine, host: Host) -> Path:
@@ -145,7 +149,7 @@ def _allow_for_history(moment: Moment) -> None:
     if moment.cause == "compaction":
         notes["in_history"] = moment.held[KEY]["pieces"]
     elif moment.cause == "resume" and "in_history" in notes:
-        moment.held[KEY] |= {"pieces": notes["in_history"], "trusted_until": 0}
+        moment.held[KEY] |= {"pieces": notes["in_history"], "watches": None}
 
 
 def _fitted(moment: Moment, document: Document, room: int) -> str:

@@ -13,9 +13,9 @@ def perseus_moment(moment: Moment) -> str | None:
 
         return at_start(moment)
     if moment.kind == "prompt":
-        from perseus_plugin_conversation.context.snapshot import may_have_changed
+        from perseus_plugin_conversation.context.checking import may_have_news
 
-        if moment.room and KEY in moment.held and (not moment.held[KEY] or may_have_changed(moment.held[KEY])):
+        if moment.room and KEY in moment.held and may_have_news(moment, moment.held[KEY].get("watches")):
             from perseus_plugin_conversation.context.delivery import at_prompt
 
             return at_prompt(moment)

@@ -7,11 +7,8 @@ from itertools import groupby
 from perseus_core import Document, Record, Segment, code_span
 from perseus_plugin_conversation.context.difference import without_known
 from perseus_plugin_conversation.context.snapshot import pieces_of
+from perseus_plugin_conversation.context.watching import is_clock, timeless
 
-_PASSING_TIME = (
-    r"just now|\d+ ?(?:[smhd]|(?:second|minute|hour|day|week|month|year)s?) (?:ago|old)\b"
-    r"|\d+(?:\.\d+)? ?ms\b|\d\d?:\d\d(?::\d\d)?"
-)
 _HEADING = r"(?m)^#{1,6} .*"
 _ITEM = r"(?m)^- .*(?:\n +.*)*\n?"
 _POINTER = r"(?m)^> Memory: earlier.*\n"
@@ -89,11 +86,9 @@ def _without(text: str, items: list[str]) -> str:
 
 
 def _is_no_news(old: str, new: str, record: Record, with_clock: bool) -> bool:
-    if not record.volatile:
-        return False
-    if record.call.directive.bare and not record.inputs:  # a value of the clock alone
+    if is_clock(record):
         return not with_clock
-    return re.sub(_PASSING_TIME, "", old) == re.sub(_PASSING_TIME, "", new)
+    return record.volatile and timeless(old) == timeless(new)
 
 
 def _withdrawn(texts: list[str], current: str) -> str:
