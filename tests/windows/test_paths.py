@@ -71,3 +71,11 @@ def test_a_workspace_on_another_drive(project, commands):
             done = project.cli(*command.split(), other)
             assert done.returncode == 0, (command, done.stderr)
         assert Path(other, ".perseus/context.md").exists()
+
+
+def test_the_audit_log_rotates(project):
+    project.configure_user({"audit": {"max_log_bytes": 10}})
+    audit = project.engine().audit
+    for number in range(3):
+        audit.record("test", number=number)
+    assert [event["number"] for event in audit.events()] == [2]

@@ -37,9 +37,8 @@ class AuditLog:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with open(os.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "ab", buffering=0) as log:
                 log.write(line)
-                # By name, not by handle: another process may have rotated it already.
-                if self.path.stat().st_size > self._config[keys.AUDIT_BYTES]:
-                    os.replace(self.path, self._previous)
+            if self.path.stat().st_size > self._config[keys.AUDIT_BYTES]:
+                os.replace(self.path, self._previous)  # only now, since Windows cannot rename an open file
 
     def events(self) -> Iterator[dict[str, Any]]:
         """Oldest first, without lines that are damaged."""
