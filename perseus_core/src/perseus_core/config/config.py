@@ -145,6 +145,10 @@ class Config:
         if setting.guard == "shown":
             self.requests[setting.key] = self._request(setting, value)
         harmless = setting.harmless or (when_lower if setting.guard == "limit" else None)
+        section = setting.key.partition(".")[0]
+        is_switch = setting.guard == "code" and setting.key == f"{section}.enabled"
+        if is_switch and (section in self.user.data or (self._home / section).exists()):
+            harmless = None  # the user's own hooks and drop-ins may be their checks
         if setting.guard in ("none", "shown") or (harmless and harmless(value, users_value)):
             return True
         if setting.guard == "limit" and self.user.get(setting) is UNSET and not self.is_forbidden(setting):
@@ -157,8 +161,7 @@ class Config:
         if setting.guard in ("dangerous", "limit"):
             waived = self._trusts_environment
         else:
-            waiver = keys.WORKSPACE_SOURCED.get(setting.key.partition(".")[0])
-            waived = bool(waiver and self[waiver])
+            waived = section in keys.WORKSPACE_SOURCED and self[keys.WORKSPACE_SOURCED[section]]
         if waived or request in self._approvals:
             return True
         return self._withhold(setting, "review and approve it with `perseus trust allow`")

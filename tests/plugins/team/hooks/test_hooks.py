@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from perseus_core import review
 from tests.loopback import http_server
 
 WRITE = "echo {{source_path}} {{output_path}} > seen"
@@ -77,3 +78,29 @@ def test_nothing_is_sent_for_a_cloned_config_or_to_an_unlisted_host(project):
     assert deliveries(project, [200], project.configure) == []
     project.configure({})
     assert deliveries(project, [200], project.configure_user, url_allowlist=["hooks.invalid"]) == []
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["hooks.enabled", "hooks.on_render_start", "plugins.enabled", "validators.enabled"]
+    + [f"webhooks.{name}" for name in ("enabled", "url", "events", "endpoints", "timeout_s")],
+)
+def test_a_workspace_needs_approval_to_turn_the_users_own_off(project, key):
+    webhooks = {"url": "http://localhost:1", "events": ["on_cache_hit"], "endpoints": [{"url": "http://localhost:2"}]}
+    project.configure_user({"hooks": {"on_render_start": ["true"]}, "webhooks": webhooks})
+    for kind in ("plugins", "validators"):
+        project.write(project.perseus_home / kind / "own.py", "")
+    [setting] = {one.key: one for one in project.engine().all_settings() if one.key == key}.values()
+    users = project.engine().config[setting]
+    section, name = key.split(".")
+    project.configure({section: {name: (off := type(users)())}})
+    engine = project.engine()
+    assert engine.config[setting] == users != off
+    engine.policy.approvals.add(one.request for one in review(engine, []))
+    assert project.engine().config[setting] == off
+
+
+def test_turning_off_what_the_user_does_not_use_needs_no_approval(project):
+    project.configure({section: {"enabled": False} for section in ("hooks", "webhooks", "plugins")})
+    project.write_source("text\n")
+    assert project.cli("render", "--strict").stderr == ""
