@@ -127,6 +127,7 @@ def test_a_wrong_or_malformed_url_is_reported_without_its_password(project, serv
     document = project.render(SOURCE)
     said = document.text + repr(document.diagnostics)
     assert "password authentication failed" in said or "is not a valid PostgreSQL URL" in said
+    assert ("password authentication failed" in said) == ("check the user, password" in said)
     assert "s3cr3t" not in said
     assert len([one for one in document.diagnostics if one.is_problem]) == 1
     with pytest.raises(PerseusError) as caught:

@@ -155,7 +155,7 @@ class Copy:
 
             def join(org_id: str) -> None:
                 if added := join_chain(self._engine, source, target, org_id, count):
-                    message = f"the two chains of {org_id} differ, so {added:,} events were added at the end of one"
+                    message = f"the two chains of {org_id} differ, so one got the other's events at its end: {added:,}"
                     self._findings.append(Diagnostic("note", message, "both chains and their checkpoints still verify"))
 
             try:

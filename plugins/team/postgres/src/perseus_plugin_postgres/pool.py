@@ -31,6 +31,7 @@ _CROWDED_LIFE_S = 5.0
 _TRUSTED_FOR_S = 0.25
 _LAST_TRY_S = 0.4
 _UNCERTAIN = "a write may or may not have been stored"
+_REFUSED = "it is running, but refuses this URL: check the user, password, database and sslmode"
 
 
 class Pool:
@@ -89,12 +90,14 @@ class Pool:
             try:
                 return self._in_time(session, deadline, wait_s)
             except psycopg.OperationalError as error:
-                may_pass, longest_pause = is_full(error) or (patient and not is_lasting(error)), 1.0
+                may_pass, longest_pause = patient or is_full(error), 1.0
                 if patient and is_full(error):
                     # A full server is busy, not down, and each refusal costs it a process: wait longer, ask less.
                     deadline, longest_pause = max(deadline, started + LOCK_WAIT_S), 4.0
                     pause, wait_s = max(pause, 0.4), deadline - started
                 left = deadline - time.monotonic()
+                if is_lasting(error):
+                    raise Unreachable(self._address.location, reason(error), _REFUSED) from None
                 if not may_pass or left < _LAST_TRY_S:
                     raise Unreachable(self._address.location, reason(error)) from None
             with self._changed:
