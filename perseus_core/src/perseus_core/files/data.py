@@ -67,11 +67,13 @@ def read_yaml(text: str, as_written: bool, limits: DataLimits = DEFAULT_LIMITS) 
 
 def likely_cause(text: str, line: int) -> str:
     """What copying and pasting may have left on the line that a parser stopped at, or on the one before."""
+    import unicodedata
+
     nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
     if "```" in nearby:
         return "remove the markdown fence"
     odd = next((char for char in nearby if char in "\xa0\u200b“”‘’"), "")
-    return f"replace the {_character_name(odd)}" if odd else ""
+    return f"replace the {unicodedata.name(odd).lower()} (U+{ord(odd):04X})" if odd else ""
 
 
 def select(data: Any, path: str, on_key: Callable[[dict[str, Any], str], None] = lambda mapping, key: None) -> Any:
@@ -81,10 +83,10 @@ def select(data: Any, path: str, on_key: Callable[[dict[str, Any], str], None] =
         if not (taken := _best_key(data, parts)[1]):
             keys = "the keys there are " + ", ".join(list(data)[:8]) if isinstance(data, dict) and data else ""
             raise DirectiveError(f"path {path} not found: there is no {parts[0]}", keys)
+        key, parts = ".".join(parts[:taken]), parts[taken:]
         if isinstance(data, dict):
-            on_key(data, ".".join(parts[:taken]))
-        data = data[".".join(parts[:taken])] if isinstance(data, dict) else data[int(parts[0])]
-        del parts[:taken]
+            on_key(data, key)
+        data = data[key if isinstance(data, dict) else int(key)]
     return data
 
 
@@ -133,12 +135,6 @@ def _parse_json(text: str) -> Any:
         raise parse_error(error.msg, error.lineno) from None
     except ValueError as error:
         raise parse_error(str(error), 0) from None
-
-
-def _character_name(char: str) -> str:
-    import unicodedata
-
-    return f"{unicodedata.name(char).lower()} (U+{ord(char):04X})"
 
 
 def _without_comments_and_trailing_commas(text: str) -> str:

@@ -7,8 +7,7 @@ class DataLimits:
     """By default those of `render.max_nesting` and `render.max_work`."""
 
     def __init__(self, nesting: int = 100, aliased_values: int = 200_000) -> None:
-        self.nesting = nesting
-        self.aliased_values = aliased_values
+        self.nesting, self.aliased_values = nesting, aliased_values
 
     def too_deep(self) -> str:
         return f"it nests deeper than the limit of {self.nesting} (render.max_nesting)"

@@ -36,13 +36,6 @@ class Redactor:
         self.shown: Redactor = self if is_same else Redactor(config, environ, workspace, for_showing=True)
         """For a render, where an unapproved workspace's patterns count too. They must never change what is stored."""
 
-    def learn_file(self, dotenv: Path) -> None:
-        """Mask a dotenv file's secrets from now on, wherever they turn up. It is read again only if it has changed."""
-        if (seen := stamp(dotenv)) != self._dotenv_stamp:
-            with suppress(DirectiveError):
-                self._finder.learn_text(read_text_file(dotenv, keys.MIB))
-            self._dotenv_stamp = seen
-
     def redact(self, text: str, *, authored: bool = False, keep_lines: bool = False) -> str:
         if not self._enabled or not (findings := self.find(text, authored=authored)):
             return text
@@ -92,8 +85,10 @@ class Redactor:
             except DirectiveError as error:
                 raise LimitError(f"redaction pattern {name}: {error.message}", "nothing was written") from None
             yield from (Finding(start, end, name, replacement) for start, end in spans if end > start)
-        if not authored:
-            self.learn_file(self._dotenv)
+        if not authored and (seen := stamp(self._dotenv)) != self._dotenv_stamp:
+            with suppress(DirectiveError):  # its secrets are masked from now on, wherever they turn up
+                self._finder.learn_text(read_text_file(self._dotenv, keys.MIB))
+            self._dotenv_stamp = seen
         yield from self._finder.find(text, authored=authored)
 
 
