@@ -1,10 +1,13 @@
 """Runs `perseus` so that each look at a path on another host is reported on stderr, and never made."""
 
+import builtins
+import io
 import os
 import sys
 import traceback
 
 LOOKS = {os.path: "realpath exists lexists isdir isfile islink", os: "stat lstat open scandir listdir access"}
+LOOKS[io] = LOOKS[builtins] = "open"
 
 
 def faked(real):

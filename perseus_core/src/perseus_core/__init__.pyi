@@ -116,9 +116,10 @@ from perseus_core.syntax.uses import KEYWORDS as KEYWORDS
 from perseus_core.system import WINDOWS as WINDOWS
 from perseus_core.system import ShellKind as ShellKind
 from perseus_core.system import find_program as find_program
-from perseus_core.system import is_on_other_share as is_on_other_share
 from perseus_core.system import process_is_alive as process_is_alive
 from perseus_core.system import program_args as program_args
+from perseus_core.system import real_path as real_path
+from perseus_core.system import replace_file as replace_file
 from perseus_core.system import shell_args as shell_args
 from perseus_core.system import shell_quote as shell_quote
 from perseus_core.threads import Cancellation as Cancellation

@@ -119,10 +119,19 @@ def process_is_alive(pid: int) -> bool:
         return isinstance(error, PermissionError)
 
 
-def is_on_other_share(path: str | Path, workspace: str | Path) -> bool:
-    """Whether a mere look at `path` would make Windows sign in to a host that the workspace is not on."""
-    drive = PureWindowsPath(path).drive.lower() if WINDOWS else ""
-    return drive.startswith("\\\\") and drive != PureWindowsPath(workspace).drive.lower()
+def real_path(name: str | Path, folder: str | Path) -> Path | None:
+    """Where a name that a workspace gave leads from `folder`, which is trusted. None if that is on another host."""
+    path = os.path.join(folder, name)
+    return None if WINDOWS and leaves_host(path, folder) else Path(os.path.realpath(path))
+
+
+def leaves_host(path: str | Path, folder: str | Path, hops: int = 64) -> bool:
+    """Whether a mere look at `path` would make Windows sign in to another host. Links are read, never followed."""
+    path = Path(os.path.abspath(re.sub(r"^\\\\\?\\UNC(?=\\)", r"\\", str(path))))  # as `readlink` spells a share
+    if not hops or not re.fullmatch(rf"(\\\\\?\\)?\w:|{re.escape(Path(folder).drive)}", path.drive, re.IGNORECASE):
+        return True
+    link = next(filter(os.path.islink, (*reversed(path.parents), path)), None)
+    return link is not None and leaves_host(link.parent / os.readlink(link) / path.relative_to(link), folder, hops - 1)
 
 
 def is_spelled_as_listed(path: str, root: str) -> bool:

@@ -12,9 +12,9 @@ from perseus_core import (
     expand_home,
     hookimpl,
     is_markdown,
-    is_on_other_share,
     keep_lines,
     language_of,
+    real_path,
 )
 from perseus_directive_include.excerpt import wanted_lines
 from perseus_directive_include.settings import HOST_LOADED, MAX_BYTES
@@ -78,8 +78,8 @@ def _fences_after(lines: list[str]) -> FenceTracker:
 
 
 def _is_loaded_by_host(path: str, ctx: Context) -> bool:
-    loaded = (ctx.workspace / expand_home(str(name), ctx.engine.environ) for name in ctx.config[HOST_LOADED])
-    return any(not is_on_other_share(name, ctx.workspace) and name.resolve() == ctx.path(path) for name in loaded)
+    loaded = (expand_home(str(name), ctx.engine.environ) for name in ctx.config[HOST_LOADED])
+    return any(real_path(name, ctx.workspace) == ctx.path(path) for name in loaded)
 
 
 @hookimpl

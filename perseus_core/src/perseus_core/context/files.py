@@ -16,7 +16,7 @@ from perseus_core.errors import DirectiveError, MissingFileError, RefusedError
 from perseus_core.files.data import DataKind, Dotenv, kind_of, parse_data
 from perseus_core.files.text import decode_file, read_bytes, read_text_file, stamp, variable_stamp
 from perseus_core.locations import expand_home
-from perseus_core.system import WINDOWS, is_on_other_share, is_spelled_as_listed, variable_name
+from perseus_core.system import WINDOWS, is_spelled_as_listed, leaves_host, variable_name
 
 if TYPE_CHECKING:
     from perseus_core.files.walk import Entry, Walker
@@ -119,8 +119,8 @@ class FileAccess(ContextBase):
             raise DirectiveError("a path cannot hold a NUL character")
         root = self.engine.workspace_prefix
         written = os.path.join(root, expand_home(text, self.engine.environ) if text[:1] == "~" else text)
-        if not anywhere and is_on_other_share(written, root):
-            self._check_boundary(text, written)  # resolving it would already contact the host
+        if not anywhere and WINDOWS and leaves_host(written, root):
+            self._check_boundary(text, "")  # nowhere inside; resolving it would already contact the host
         real = self._resolve(written)
         if not anywhere:
             self._check_boundary(text, real)

@@ -16,7 +16,7 @@ from perseus_core.files.atomic import remove_abandoned_scratch, write_atomic
 from perseus_core.files.text import Editable
 from perseus_core.locations import output_history, path_hash
 from perseus_core.markdown import FenceTracker
-from perseus_core.system import is_on_other_share
+from perseus_core.system import real_path
 
 if TYPE_CHECKING:
     from perseus_core.engine import Engine
@@ -28,11 +28,10 @@ _REMEMBERED_VERSIONS = 8  # renders can race, so the last one to write may not b
 
 def checked_path(engine: Engine, output: Path, *, chosen_by_user: bool, document: Document | None = None) -> Path:
     """The file that writing to `output` would change. Raises if that is not allowed."""
-    written = Path(os.path.abspath(output))
-    if not chosen_by_user and is_on_other_share(written, engine.workspace):
+    written, workspace = Path(os.path.abspath(output)), engine.workspace
+    is_own = chosen_by_user and not written.is_relative_to(workspace)
+    if not (real := Path(os.path.realpath(written)) if is_own else real_path(written, workspace)):
         raise PerseusError(f"{output} is on another machine", "choose an output inside the workspace")
-    real = Path(os.path.realpath(written))
-    workspace = engine.workspace
     # The user may name any path, but a link inside the workspace is the repository's choice.
     passes_workspace = any(Path(os.path.realpath(parent)).is_relative_to(workspace) for parent in written.parents)
     if not real.is_relative_to(workspace) and (passes_workspace or not chosen_by_user):

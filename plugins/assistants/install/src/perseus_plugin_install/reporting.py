@@ -26,7 +26,8 @@ def described(engine: Engine, changes: list[Change], dry_run: bool) -> Iterator[
 
 def _headline(engine: Engine, change: Change, dry_run: bool) -> str:
     verb = f"would {change.action}" if dry_run else _DONE[change.action]
-    return visible(f"{verb} {str(change.path).removeprefix(engine.workspace_prefix)} ({', '.join(change.parts)})")
+    name = change.path.as_posix().removeprefix(f"{engine.workspace.as_posix()}/")
+    return visible(f"{verb} {name} ({', '.join(change.parts)})")
 
 
 def _changed_lines(engine: Engine, change: Change) -> list[str]:

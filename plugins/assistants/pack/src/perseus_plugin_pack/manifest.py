@@ -16,9 +16,9 @@ from perseus_core import (
     checked_path,
     closest,
     expand_home,
-    is_on_other_share,
     parse_data,
     read_text_file,
+    real_path,
     show_value,
     to_bool,
 )
@@ -74,7 +74,7 @@ class Pack:
         return list(self._targets.values())
 
     def has(self, name: str) -> bool:
-        return not is_on_other_share(self._place(name), self._engine.workspace) and os.path.isfile(self._place(name))
+        return (real := real_path(self._place(name), self._engine.workspace)) is not None and os.path.isfile(real)
 
     def _load(self) -> dict[str, Any] | None:
         if not os.path.exists(self.path):
@@ -117,9 +117,8 @@ class Pack:
             for key in ("source", "output"):
                 if not (entry.get(key) and isinstance(entry[key], str) and entry[key].isprintable()):
                     raise PerseusError(f"it needs a path as its {key}", "paths start at the workspace")
-            if is_on_other_share(self._place(source), self._engine.workspace):
-                raise PerseusError(f"the source {source} is on another machine", "move it inside the workspace")
-            if not Path(os.path.realpath(self._place(source))).is_relative_to(self._engine.workspace):
+            real = real_path(self._place(source), self._engine.workspace)
+            if not (real and real.is_relative_to(self._engine.workspace)):
                 raise PerseusError(f"the source {source} is outside the workspace", "move it inside")
             host = self._host(place, render)
             self._add(Target(self._place(source), self._place(output), render.format, host, reach=reach))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
-from perseus_core import Document, Engine, Options, is_on_other_share
+from perseus_core import Document, Engine, Options, real_path
 from perseus_plugin_reach.judging import of_directive
 from perseus_plugin_reach.parts import shared_part
 from perseus_plugin_reach.repository import Repository
@@ -43,8 +42,6 @@ def private_macros(engine: Engine) -> Path | None:
     """The workspace's file of macros, if git ignores it."""
     section = engine.config.workspace.data.get("macros")
     name = section.get("file") if isinstance(section, dict) else None
-    if is_on_other_share(str(name), engine.workspace):
-        return None
-    file = Path(os.path.realpath(engine.workspace / str(name or ".perseus/macros.md")))
+    file = real_path(str(name or ".perseus/macros.md"), engine.workspace)
     repository = Repository(engine)
-    return file if repository.exists and file.is_file() and not repository.would_commit(file) else None
+    return file if file and repository.exists and file.is_file() and not repository.would_commit(file) else None

@@ -15,8 +15,8 @@ from perseus_core import (
     FenceTracker,
     OutputFile,
     PerseusError,
-    is_on_other_share,
     read_text_file,
+    real_path,
 )
 from perseus_plugin_hosts import HOSTS, Host, host_for_output, loaded_files
 from perseus_plugin_reach import add_region
@@ -58,8 +58,8 @@ def imported_by(file: Path) -> Iterator[Path]:
     fences = FenceTracker()
     for line in text_of(file).split("\n"):
         for name in () if fences.covers(line) else re.findall(r"(?<!\S)@([\w./-]+\.md)\b", line):
-            if not is_on_other_share(name, file) and os.path.isfile(imported := os.path.realpath(file.parent / name)):
-                yield Path(imported)
+            if (imported := real_path(name, file.parent)) and os.path.isfile(imported):
+                yield imported
 
 
 def link_target(file: Path) -> Path | None:
@@ -67,9 +67,8 @@ def link_target(file: Path) -> Path | None:
     if Path(os.path.realpath(file)) != file:
         return Path(os.path.realpath(file))
     text = text_of(file).removesuffix("\n")
-    is_path = re.fullmatch(r"[\w./-]{1,200}", text) and not is_on_other_share(text, file)
-    is_link = is_path and os.path.isfile(file.parent / text)
-    return Path(os.path.realpath(file.parent / text)) if is_link else None
+    target = real_path(text, file.parent) if re.fullmatch(r"[\w./-]{1,200}", text) else None
+    return target if target and os.path.isfile(target) else None
 
 
 def obstacle(engine: Engine, file: Path, *, keeps_text: bool = True) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from perseus_core import REGION_BEGIN, Engine, PerseusError, header_span, is_on_other_share
+from perseus_core import REGION_BEGIN, Engine, PerseusError, header_span, real_path
 from perseus_plugin_lint.authored import authored_prose
 from perseus_plugin_lint.reachable import reachable
 from perseus_plugin_lint.references.files import OutOfTimeError, ProjectFiles
@@ -59,9 +59,8 @@ def _authored(
         waiting += [target.source for target in targets]
     seen: set[Path] = set()
     for file in waiting:
-        if is_on_other_share(file, engine.workspace):
+        if not (real := real_path(file, engine.workspace)):
             continue
-        real = file.resolve()
         if real in seen or not real.is_relative_to(files.root) or not (text := files.text(files.name_of(file))):
             continue
         seen.add(real)

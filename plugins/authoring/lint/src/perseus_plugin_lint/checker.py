@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from perseus_core import Diagnostic, Engine, Options, PerseusError, Survey, Tree, Use, is_on_other_share, read_text_file
+from perseus_core import Diagnostic, Engine, Options, PerseusError, Survey, Tree, Use, read_text_file, real_path
 from perseus_plugin_lint.authored import authored_prose
 from perseus_plugin_lint.calls import CallChecker
 from perseus_plugin_lint.columns import pointed
@@ -100,10 +100,7 @@ class Checker:
     def _is_shared_macros(self, diagnostic: Diagnostic) -> bool:
         """That file needs no header."""
         config = self.engine.config
-        name = config[config.settings["macros.file"]]
-        if is_on_other_share(name, self.engine.workspace):
-            return False
-        shared = (self.engine.workspace / name).resolve()
+        shared = real_path(config[config.settings["macros.file"]], self.engine.workspace)
         return diagnostic.code == "no-header" and diagnostic.file is not None and diagnostic.file.resolve() == shared
 
     def _finished(self, findings: Iterable[Diagnostic]) -> list[Diagnostic]:

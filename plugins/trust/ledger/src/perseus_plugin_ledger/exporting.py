@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from perseus_core import replace_file
+
 from .errors import LedgerError
 from .store import LedgerStore
 
@@ -41,6 +43,6 @@ def _replace(file: Path, lines: Iterable[str]) -> None:
             os.fsync(stream.fileno())
         if file.exists() and file.stat().st_size and not scratch.stat().st_size:
             raise LedgerError(f"there are no events to export, so {file} is kept", "check --org and LEDGER_DB")
-        scratch.replace(file)
+        replace_file(scratch, file)
     finally:
         scratch.unlink(missing_ok=True)

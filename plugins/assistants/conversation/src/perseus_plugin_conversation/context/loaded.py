@@ -8,9 +8,9 @@ from perseus_core import (
     DirectiveError,
     FenceTracker,
     front_matter,
-    is_on_other_share,
     outside_code_spans,
     read_text_file,
+    real_path,
 )
 from perseus_plugin_conversation.moment import Moment
 from perseus_plugin_hosts import Host, as_configured, chain_above, loaded_files
@@ -71,4 +71,4 @@ def _imports(file: Path, text: str) -> Iterator[Path]:
         if not fences.covers(line) and "@" in line:
             words = (word for start, end in outside_code_spans(line) for word in line[start:end].split())
             paths = (os.path.normpath(file.parent / word[1:]) for word in words if word.startswith("@"))
-            yield from (Path(path) for path in paths if not is_on_other_share(path, file))
+            yield from (Path(path) for path in paths if real_path(path, file.parent))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from perseus_core import WINDOWS, is_on_other_share
+from perseus_core import WINDOWS, real_path
 
 _READERS = {"cat", "bat", "head", "tail", "nl", "less", "more", "sed", "awk", "grep", "rg", "jq", "perl"}
 _READERS |= {"get-content", "gc", "type", "select-string"}
@@ -61,4 +61,4 @@ def _simple_commands(command: str) -> Iterator[list[str]]:
 
 def _existing(words: list[str], folder: Path) -> list[str]:
     paths = (os.path.join(folder, word) for word in words)
-    return [path for path in paths if not is_on_other_share(path, Path.cwd()) and os.path.isfile(path)]
+    return [path for path in paths if real_path(path, Path.cwd()) and os.path.isfile(path)]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from perseus_core import is_on_other_share
+from perseus_core import real_path
 from perseus_plugin_conversation.hook.payload import Payload
 from perseus_plugin_conversation.moment import ToolUse
 
@@ -90,5 +90,5 @@ def _failed(payload: Payload, result: Any) -> bool | None:
 def _inside(paths: Iterable[str], folder: Path, workspace: Path) -> tuple[str, ...]:
     prefix = os.path.join(workspace, "")
     joined = (os.path.join(folder, path) for path in list(paths)[:_MOST_PATHS] if "\0" not in path)
-    real = (os.path.realpath(path) for path in joined if not is_on_other_share(path, workspace))
+    real = (str(found) for path in joined if (found := real_path(path, workspace)))
     return tuple(dict.fromkeys(one[len(prefix) :].replace(os.sep, "/") for one in real if one.startswith(prefix)))

@@ -17,9 +17,9 @@ from perseus_core import (
     Engine,
     git_root,
     ignore_rules,
-    is_on_other_share,
     open_engine,
     read_text_file,
+    real_path,
     stamp,
 )
 from perseus_plugin_manifests import Project
@@ -100,10 +100,9 @@ class ProjectFiles:
 
     def text(self, name: str) -> str:
         """Empty if it cannot be read, or if a link leads out of the project."""
-        if is_on_other_share(name, self.root):
+        if not (path := real_path(name, self.root)):
             return ""
         self.stamps[name] = stamp(self.root / name)
-        path = Path(os.path.realpath(self.root / name))
         with suppress(DirectiveError):
             return read_text_file(path, _MAX_FILE_BYTES) if path.is_relative_to(self.root) else ""
         return ""
