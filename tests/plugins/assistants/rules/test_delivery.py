@@ -161,3 +161,19 @@ def test_the_listing_says_why_a_rule_cannot_be_read(project):
     [row] = json.loads(project.cli("rules", "1.sql", "--host", "codex", "--json").stdout)["codex"]
     assert row["way"].startswith("not sent") and "binary" in row["way"]
     assert start(project, "codex") == ""
+
+
+def test_a_text_that_two_folders_share_is_sent_once_and_then_named(project):
+    project.write("core/AGENTS.md", "Routers stay thin, and all business logic goes into the services beside them.\n")
+    project.write("api/AGENTS.md", "@../core/AGENTS.md\n")
+    assert "Routers stay thin" in read(project, "api/main.py", "codex")
+    assert read(project, "core/db.py", "codex") == (
+        "Rules for `core/`, from `core/AGENTS.md`, are the same as those from `api/AGENTS.md`."
+    )
+
+
+def test_the_rest_of_a_near_copy_says_what_it_is(project):
+    rules = "- Keep every store small, and give it one job.\n- Never read a store outside a component.\n"
+    project.write(".claude/rules/stores.md", f"---\npaths: ['*.ts']\n---\n{rules}")
+    project.write(".cursor/rules/stores.mdc", f"---\nglobs: *.ts\n---\n{rules}- Persist little.\n")
+    assert read(project, "store.ts").endswith("where it differs from `.claude/rules/stores.md`:\n\n- Persist little.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
@@ -27,18 +28,28 @@ class Delivery(NamedTuple):
     way: Way
     text: str = ""
     """What the assistant gets. For `known` the files that say the same, and for `unreadable` the cause."""
+    rest_in: str = ""
+    """Where `text` is only what a near copy adds: the file from which the assistant has the rest."""
 
     @property
     def is_too_long(self) -> bool:
         return len(self.text) > _LONGEST_SENT
 
     @property
-    def message(self) -> str:
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.text.encode("utf-8", "replace")).hexdigest()[:16]
+
+    @property
+    def lead(self) -> str:
         scope = self.scope if len(self.scope) <= _LONGEST_SCOPE else f"{self.scope[:_LONGEST_SCOPE]}…"
-        lead = f"Rules for {code_span(scope) if scope != 'the whole project' else scope}, from {code_span(self.file)}"
+        return f"Rules for {code_span(scope) if scope != 'the whole project' else scope}, from {code_span(self.file)}"
+
+    @property
+    def message(self) -> str:
         if self.is_too_long:
-            return f"{lead}, are too long to send. Read that file before you change anything there."
-        return f"{lead}:\n\n{self.text}"
+            return f"{self.lead}, are too long to send. Read that file before you change anything there."
+        remark = f", only where it differs from {code_span(self.rest_in)}" if self.rest_in else ""
+        return f"{self.lead}{remark}:\n\n{self.text}"
 
 
 class Courier:
@@ -102,10 +113,13 @@ class Courier:
             segments = rule_segments(self._ctx, file, is_users_own=is_users_own)
         except DirectiveError as error:
             return Delivery(shown, scope, "unreadable", error.message)
-        segments, holders = without_known(segments, known)
-        text = text_of(segments).strip()
+        unknown, holders = without_known(segments, known)
+        text = text_of(unknown).strip()
         if any(line.strip() and not line.startswith("#") for line in text.split("\n")) or (text and not holders):
-            return Delivery(shown, scope, "perseus", text)
+            # Stray lines of a near copy would pass for a whole rule. What a live rule adds is its local values.
+            is_rest = len(text) * 2 < len(text_of(segments)) and not shown.startswith(OWN_FOLDER)
+            twin = next((holder for holder in holders if is_rest and _stem(holder) == _stem(shown)), "")
+            return Delivery(shown, scope, "perseus", text, twin)
         return Delivery(shown, scope, "known", ", ".join(holders))
 
     def _native(self, rule: Rule) -> Delivery:
@@ -138,6 +152,10 @@ class Courier:
     def _holds_own_rules(self, base: str) -> bool:
         """A dependency's or a build's own AGENTS.md is a stranger's text."""
         return not base or not ("node_modules/" in base or self._ctx.is_ignored(base))
+
+
+def _stem(file: str) -> str:
+    return file.rpartition("/")[2].partition(".")[0]
 
 
 def personal_files(engine: Engine) -> dict[str, Path]:

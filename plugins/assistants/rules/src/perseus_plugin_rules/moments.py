@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any
 
-from perseus_core import hookimpl
+from perseus_core import code_span, hookimpl
 
 if TYPE_CHECKING:
     from perseus_plugin_conversation import Moment
+    from perseus_plugin_rules.delivery import Delivery
     from perseus_plugin_rules.rule import Rule
 
 
@@ -19,12 +20,13 @@ def perseus_moment(moment: Moment) -> str | None:
     state: dict[str, Any] = moment.held.get("rules", {})
     sent: list[str] = state.get("sent", [])
     waiting: list[list[str]] = state.get("waiting", [])
+    texts: dict[str, str] = state.get("texts", {})
     if moment.kind == "start" and not state:
-        waiting = _at_the_start(moment, sent)
+        waiting = _messages(_at_the_start(moment, sent), texts)
     elif moment.kind == "tool" and moment.tool.paths:
         # The rules of the file at hand go before a backlog, but not into the middle of a rule.
         begun = int(bool(waiting) and waiting[0][1].startswith("More of "))
-        waiting[begun:begun] = _at_a_touch(moment, sent)
+        waiting[begun:begun] = _messages(_at_a_touch(moment, sent), texts)
     if not (sent or waiting):
         return None
     said = None
@@ -34,21 +36,21 @@ def perseus_moment(moment: Moment) -> str | None:
 
         text, waiting = next_portion(waiting, moment.room)
         said = Rendered(text)
-    moment.held["rules"] = {"sent": sent, "waiting": waiting}
+    moment.held["rules"] = {"sent": sent, "waiting": waiting, "texts": texts}
     return said
 
 
-def _at_the_start(moment: Moment, sent: list[str]) -> list[list[str]]:
+def _at_the_start(moment: Moment, sent: list[str]) -> list[Delivery]:
     from perseus_plugin_rules.finding import Finder, bases_of
 
     folder = os.path.relpath(moment.folder, moment.workspace).replace(os.sep, "/")
     rules = Finder(moment.workspace, moment.home).in_folders(bases_of("" if folder[0] == "." else f"{folder}/"))
     rules = [rule for rule in rules if rule.when == "always"]
     has_personal = any(os.path.isfile(one / "personal.md") for one in (moment.home, moment.workspace / ".perseus"))
-    return _messages(moment, [rules], sent, personal=has_personal) if rules or has_personal else []
+    return _due(moment, [rules], sent, personal=has_personal) if rules or has_personal else []
 
 
-def _at_a_touch(moment: Moment, sent: list[str]) -> list[list[str]]:
+def _at_a_touch(moment: Moment, sent: list[str]) -> list[Delivery]:
     from perseus_plugin_rules.finding import Finder, bases_of
 
     paths = [f"{path}/" if os.path.isdir(moment.workspace / path) else path for path in moment.tool.paths]
@@ -56,11 +58,11 @@ def _at_a_touch(moment: Moment, sent: list[str]) -> list[list[str]]:
     # A rule file that the model has just read or written needs no second telling, unless it is live.
     sent += [one.file for one in rules if one.file in paths and one.file not in sent and one.folder != ".perseus/rules"]
     groups = [[rule for rule in rules if rule.applies_to(path)] for path in paths]
-    return _messages(moment, groups, sent) if any(rule.file not in sent for one in groups for rule in one) else []
+    return _due(moment, groups, sent) if any(rule.file not in sent for one in groups for rule in one) else []
 
 
-def _messages(moment: Moment, groups: list[list[Rule]], sent: list[str], *, personal: bool = False) -> list[list[str]]:
-    """The file and the text of each rule to send. Each group holds the rules of one path."""
+def _due(moment: Moment, groups: list[list[Rule]], sent: list[str], *, personal: bool = False) -> list[Delivery]:
+    """The rules to send. Each group holds the rules of one path."""
     from perseus_plugin_rules.delivery import Courier
     from perseus_plugin_rules.settings import ENABLED
 
@@ -71,4 +73,15 @@ def _messages(moment: Moment, groups: list[list[Rule]], sent: list[str], *, pers
             deliveries += courier.deliveries(rules, sent) if moment.engine.config[ENABLED] else []
             sent += new
     sent += [delivery.file for delivery in deliveries if delivery.file not in sent]
-    return [[delivery.file, delivery.message] for delivery in deliveries if delivery.way == "perseus"]
+    return [delivery for delivery in deliveries if delivery.way == "perseus"]
+
+
+def _messages(deliveries: list[Delivery], texts: dict[str, str]) -> list[list[str]]:
+    """Each one's file and message. `texts` has the first file of each text so far, so that a repeat can name it."""
+    messages = []
+    for delivery in deliveries:
+        first = texts.setdefault(delivery.fingerprint, delivery.file)
+        repeat = f"{delivery.lead}, are the same as those from {code_span(first)}."
+        is_shorter = first != delivery.file and len(repeat) < len(delivery.message)
+        messages.append([delivery.file, repeat if is_shorter else delivery.message])
+    return messages
