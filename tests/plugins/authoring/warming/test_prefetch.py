@@ -92,3 +92,13 @@ def test_explain_traces_a_render_without_its_secrets(project):
 def test_a_missing_source_exits_1(project, command):
     done = project.cli(command, "gone.md")
     assert done.returncode == 1 and "gone.md" in done.stderr
+
+
+def test_explain_has_a_table_for_people(project):
+    project.write("VERSION", "7")
+    project.write_source("Ours.\n@read VERSION\n@if env.set HOME\nMine.\n@endif\n@env HOME\n")
+    project.commit()
+    rows = [" ".join(line.split()) for line in project.cli("explain", "--table").stdout.splitlines()]
+    assert rows[1].startswith("3 @read VERSION") and rows[1].endswith(" ms shared")
+    assert rows[2].startswith("7 @env HOME") and " ms local: " in rows[2]
+    assert rows[3].startswith('5 "Mine." local: its @if is local')

@@ -57,7 +57,8 @@ def test_an_unapproved_clone_cannot_have_checkpoints_deleted(project):
 
 def test_a_task_needs_no_flag_and_checkpoints_can_be_listed(project):
     assert project.cli("checkpoint", "Fix the", "login", "--next", "Test it").returncode == 0
-    assert "| Fix the login |" in project.cli("checkpoint", "--list").stdout
+    for word in ("--list", "list"):
+        assert "| Fix the login |" in project.cli("checkpoint", word).stdout
     assert [one["next"] for one in json.loads(project.cli("checkpoint", "--list", "--json").stdout)] == ["Test it"]
     assert "in quotes" in project.cli("checkpoint", "--task", "Fix", "it").stderr
     assert tasks(project) == ["Fix the login"]

@@ -10,7 +10,9 @@ import click
 from perseus_core import (
     Call,
     Options,
+    UsageError,
     echo_json,
+    echo_text,
     hookimpl,
     json_option,
     listed_under,
@@ -26,6 +28,7 @@ from perseus_plugin_warming import settings
 from perseus_plugin_warming.lines import Outcome, warm
 from perseus_plugin_warming.rules import configured_rules
 from perseus_plugin_warming.speculation import requested_by
+from perseus_plugin_warming.trace_table import trace_table
 
 
 @listed_under("Authoring")
@@ -81,14 +84,23 @@ def _prefetch_text(summary: dict[str, int], results: list[dict[str, Any]]) -> st
 @click.command()
 @source_argument
 @click.option("--speculate", is_flag=True, help="Show the predicted next tasks, and how often they were right.")
+@click.option("--table", is_flag=True, help="Print a table of the calls, with why each is shared or local.")
 @tier_option
 @no_cache_option
 @workspace_option
 @json_option
 def explain(
-    source: Path | None, speculate: bool, tier: int | None, no_cache: bool, workspace: Path | None, as_json: bool
+    source: Path | None,
+    speculate: bool,
+    tier: int | None,
+    no_cache: bool,
+    workspace: Path | None,
+    as_json: bool,
+    table: bool = False,
 ) -> None:
-    """Trace every call of a render as JSON, or show what speculation predicts."""
+    """Trace every call of a render, as JSON or a table, or show what speculation predicts."""
+    if table and (as_json or speculate):
+        raise UsageError("--table goes with neither --json nor --speculate", "give one of them")
     engine = open_engine(workspace, source)
     if speculate:
         calls = engine.survey(source).calls if source or engine.source.exists() else []
@@ -98,7 +110,10 @@ def explain(
     else:
         document = engine.resolve(source, Options(tier, use_cache=not no_cache))
         report(document.diagnostics)
-        echo_json(document.trace())
+        if table:
+            echo_text(f"{trace_table(document)}\n")
+        else:
+            echo_json(document.trace())
 
 
 def _speculation_text(about: dict[str, Any]) -> str:

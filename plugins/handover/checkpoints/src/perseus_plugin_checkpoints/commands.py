@@ -40,6 +40,8 @@ def checkpoint(
     """Save where the work stands, with the branch and commit."""
     if words and task is not None:
         raise UsageError(f"there is a --task, and also the words {' '.join(words)!r}", "put the whole task in quotes")
+    if words == ("list",):  # as in `perseus vault list`
+        words, lists = (), True
     task = " ".join(words) if task is None else task
     if lists and (task or status or next_step or notes):
         raise UsageError("--list saves nothing", "leave it out to save a checkpoint")
