@@ -126,8 +126,8 @@ def trust_everywhere(project):
 @pytest.mark.parametrize("host", ["claude-code", "codex", "gemini-cli", "copilot"])
 def test_a_folder_that_is_not_trusted_yet(project, hindrances, host):
     hook, server = hindrances(host)
-    assert "the context will not arrive: this folder is not trusted yet" in hook
-    assert "not trusted yet" in server
+    assert "hook and MCP server will not run, so the context will not arrive: this folder is not trusted yet" in hook
+    assert "folder is not trusted" not in server
     trust_everywhere(project)
     assert hindrances(host) == ["", ""]
 
@@ -162,7 +162,7 @@ def test_codex_trusts_and_disables_each_hook_by_itself(project, hindrances):
     trust_in_codex(project, "enabled = false\n")
     assert "`enabled = false`" in hindrances("codex")[0]
     project.write("../.codex/config.toml", f'[projects."{project.root}"]\ntrust_level = "trusted"\n')
-    assert "it is not trusted yet" in hindrances("codex")[0]
+    assert "the hook itself is not trusted yet" in hindrances("codex")[0]
 
 
 def test_a_doubled_hook_or_server_and_an_excluded_file(project, hindrances):

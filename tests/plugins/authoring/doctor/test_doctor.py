@@ -23,7 +23,7 @@ def test_its_cure_for_a_new_project_works(project):
     project.cli("quickstart")
     after = doctor(project)
     # Only the user can trust a folder in Codex.
-    assert set(findings(after, "warn")) == {"codex-hook-off", "codex-server-off"} and not findings(after, "error")
+    assert set(findings(after, "warn")) == {"codex-hook-off"} and not findings(after, "error")
     assert findings(after, "ok").keys() >= {
         "config",
         "source",

@@ -30,7 +30,7 @@ def test_a_fault_is_named_by_plugins_and_doctor(project, code, said):
     project.write_source("text\n")
     for command in ("plugins", "doctor"):
         assert said in (listing := project.cli(command).stdout)
-        assert "plugins/mine.py" in listing
+        assert "plugins/mine.py" in listing and "plugins load" not in listing
     assert project.cli("render").stdout == "text\n"
 
 

@@ -3,7 +3,7 @@
 import shlex
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -43,26 +43,31 @@ class Checks:
         self._started = cache(self._start_server)  # most hosts start the same server
 
     def of(self, host: Host) -> Iterator[Diagnostic]:
-        engine, cure = self._engine, f"run `perseus install {host.name}`"
-        parts = [("hook", "hook", self._hooks)] * bool(host.hook)
-        for part, title, check in parts + [("server", "MCP server", self._server)] * bool(host.mcp):
-            findings: list[Diagnostic] = []
-            try:
-                findings += check(host)
-            except PerseusError as error:
-                hint = "repair that file" if error.file else error.hint
-                findings.append(Diagnostic("error", f"does not start: {error.message}", hint, error.file))
-            if not findings and sign_of_use(host, engine):
-                findings.append(Diagnostic("note", "is not installed"))
+        hooks = self._findings(host, self._hooks) if host.hook else []
+        servers = self._findings(host, self._server) if host.mcp else []
+        for index, finding in enumerate(hooks):
+            twin = next((one for one in servers if _is_same_obstacle(one, finding)), None)
+            if twin:
+                servers.remove(twin)
+                hooks[index] = finding._replace(message=f"and MCP server {finding.message}")
+        for part, title, findings in (("hook", "hook", hooks), ("server", "MCP server", servers)):
             for finding in findings:
                 yield finding._replace(
-                    message=engine.redact(f"{host.title}'s {title} {finding.message}"),
-                    hint="" if finding.level == "ok" else finding.hint or cure,
+                    message=self._engine.redact(f"{host.title}'s {title} {finding.message}"),
+                    hint="" if finding.level == "ok" else finding.hint or f"run `perseus install {host.name}`",
                     code="-".join(filter(None, (host.name, part, finding.code))),
                 )
+        if sign_of_use(host, self._engine):
+            yield from file_findings(host, self._engine)
 
-        if sign_of_use(host, engine):
-            yield from file_findings(host, engine)
+    def _findings(self, host: Host, check: Callable[[Host], Iterator[Diagnostic]]) -> list[Diagnostic]:
+        findings: list[Diagnostic] = []
+        try:
+            findings += check(host)
+        except PerseusError as error:
+            hint = "repair that file" if error.file else error.hint
+            findings.append(Diagnostic("error", f"does not start: {error.message}", hint, error.file))
+        return findings or [Diagnostic("note", "is not installed")] * bool(sign_of_use(host, self._engine))
 
     def _hooks(self, host: Host) -> Iterator[Diagnostic]:
         hook = host.hook
@@ -86,7 +91,7 @@ class Checks:
         event = next(iter(wiring.entries))
         entry, shell = wiring.entries[event][0], shell_here(hook)
         if not (argv := argv_of(entry[hook.command_key], hook)):
-            return Diagnostic("warning", f"was not tried, since it runs `{entry[hook.command_key]}`", file=wiring.file)
+            return _not_tried(entry[hook.command_key], wiring.file)
         if doubt := self._doubt(argv[: argv.index("hook")], argv, wiring.file):
             return doubt
         folder, environ = self._engine.workspace, self._engine.environ
@@ -121,7 +126,7 @@ class Checks:
         assert host.mcp is not None
         start, options = argv[: argv.index("mcp")], [one for one in argv[argv.index("mcp") + 2 :] if one != "--lean"]
         if options and file.is_relative_to(engine.workspace):
-            return Diagnostic("warning", f"was not tried, since it runs `{shlex.join(argv)}`", file=file)
+            return _not_tried(shlex.join(argv), file)
         if doubt := self._doubt(["perseus"] if start == THROUGH_SHELL else start, argv, file):
             return doubt
         if not (program := find_program(argv[0], engine.environ)):
@@ -155,7 +160,7 @@ class Checks:
         is_ours = any(list(map(Path, start)) == list(map(Path, one)) for one in ours)
         if is_ours or not file.is_relative_to(engine.workspace):
             return None
-        return Diagnostic("warning", f"was not tried, since it runs `{shlex.join(argv)}`", file=file)
+        return _not_tried(shlex.join(argv), file)
 
     def _find(self, program: str) -> str:
         spare = (self._engine.user_home / SPARE_LAUNCHER).parent
@@ -166,3 +171,11 @@ class Checks:
 
 def _hindrance(outcome: str, obstacle: Obstacle) -> Diagnostic:
     return Diagnostic("warning", f"{outcome}: {obstacle.cause}", obstacle.cure, obstacle.file, code="off")
+
+
+def _is_same_obstacle(one: Diagnostic, other: Diagnostic) -> bool:
+    return one.code == other.code == "off" and one.message.partition(": ")[2] == other.message.partition(": ")[2]
+
+
+def _not_tried(command: str, file: Path) -> Diagnostic:
+    return Diagnostic("warning", f"was not tried, since it runs `{command}`", file=file)

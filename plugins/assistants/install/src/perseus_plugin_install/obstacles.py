@@ -68,7 +68,7 @@ def entry_obstacles(host: Host, engine: Engine, file: Path, places: dict[str, st
         if off := next((state for state in known if state.value.get("enabled") is False), None):
             yield Obstacle("it has `enabled = false`", "switch it on under /hooks in Codex", off.file)
         elif sum("trusted_hash" in state.value for state in known) < len(states):
-            yield Obstacle("it is not trusted yet", "trust each of Perseus's hooks under /hooks in Codex")
+            yield Obstacle("the hook itself is not trusted yet", "trust each of Perseus's hooks under /hooks in Codex")
 
 
 def _listed_out(host: Host, engine: Engine, settings: Preferences) -> Iterator[Obstacle]:

@@ -15,11 +15,15 @@ _MOST_LISTED = 3
 
 
 def as_lines(overview: Overview, workspace: Path, *, with_text: bool) -> Iterator[str]:
+    first_told: dict[str, str] = {}
     for assistant in overview.assistants:
         yield from map(visible, _assistant_lines(assistant, workspace))
-        if with_text:
-            said = (line for part in assistant.parts for line in part.text.splitlines())
-            yield from (f"  | {visible(line)}".rstrip() for line in said)
+        said = "\n\n".join(part.text.strip("\n") for part in assistant.parts if part.text and with_text)
+        if said in first_told:
+            yield f"  The hook says the same as to {first_told[said]}."
+        elif said:
+            first_told[said] = assistant.title
+            yield from (f"  | {visible(line)}".rstrip() for line in said.splitlines())
     if not overview.assistants:
         yield "No assistant is in use here."
     yield ""

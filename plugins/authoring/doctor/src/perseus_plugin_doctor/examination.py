@@ -18,7 +18,10 @@ def examine(workspace: Path) -> list[Diagnostic]:
     except ConfigError as error:
         return [failure(error, "config")]
     with redirect_stdout(sys.stderr):
-        findings = list(dict.fromkeys([*_checks(engine), *_plugins(engine)]))
+        findings = list(dict.fromkeys([*_checks(engine), *_load_failures(engine)]))
+    if not any(one.code == "plugins" for one in findings):
+        count = len({entry.distribution for entry in engine.plugins.entry_points})
+        findings.append(Diagnostic("ok", f"all {count} plugins load", code="plugins"))
     return [one._replace(message=engine.redact(one.message), hint=engine.redact(one.hint)) for one in findings]
 
 
@@ -29,12 +32,10 @@ def _checks(engine: Engine) -> Iterator[Diagnostic]:
         yield finding._replace(level=level, code=finding.code or plugin.name.removeprefix("perseus-plugin-"))
 
 
-def _plugins(engine: Engine) -> list[Diagnostic]:
+def _load_failures(engine: Engine) -> list[Diagnostic]:
     """Last, so that it also names the plugins whose checks failed."""
     plugins = engine.plugins
     for group in dict.fromkeys([*(entry.group for entry in plugins.entry_points), "perseus.directives"]):
         plugins.load(group)
     cure = "repair or uninstall that plugin"
-    failures = [one._replace(level="error", hint=one.hint or cure, code="plugins") for one in plugins.failures]
-    count = len({entry.distribution for entry in plugins.entry_points})
-    return failures or [Diagnostic("ok", f"all {count} plugins load", code="plugins")]
+    return [one._replace(level="error", hint=one.hint or cure, code="plugins") for one in plugins.failures]

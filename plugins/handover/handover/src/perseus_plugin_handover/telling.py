@@ -95,7 +95,8 @@ def _names(names: Sequence[str], width: int) -> str:
 
 
 def _quoted(text: str) -> str:
-    return text and f'"{text}"'
+    is_quoted = text.count('"') == 2 and text[0] == text[-1] == '"'  # as `opencode run` passes a prompt on
+    return text if is_quoted or not text else f'"{text}"'
 
 
 def _start(text: str, width: int) -> str:
