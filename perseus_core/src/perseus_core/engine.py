@@ -39,7 +39,8 @@ class Engine:
     """One workspace with its config, policy and plugins. Several threads may render with it at once.
 
     `overrides` is a config layer above all others. `unattended` is for callers that run unasked in
-    any clone. `plugins` are modules or objects to register besides the installed ones.
+    any clone. `plugins` are modules or objects to register besides the installed ones. Without
+    `workspace_config`, the workspace's config.yaml is not read.
     """
 
     def __init__(
@@ -50,6 +51,7 @@ class Engine:
         overrides: dict[str, Any] | None = None,
         unattended: bool = False,
         plugins: Iterable[object] = (),
+        workspace_config: bool = True,
     ) -> None:
         self.environ: Mapping[str, str] = dict(os.environ if environ is None else environ)
         self.workspace = locations.find_workspace(workspace, self.environ)
@@ -69,6 +71,7 @@ class Engine:
             approvals,
             trusts_environment=gate and not unattended,
             overrides=overrides or {},
+            reads_workspace=workspace_config,
         )
         self.plugins = Plugins(self.home)
         self.policy = Policy(self.config, approvals, self.plugins, environment_gate=gate, unattended=unattended)

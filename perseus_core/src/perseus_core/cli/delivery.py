@@ -51,10 +51,11 @@ def render_and_deliver(
         console.echo_json(documents[targets[0].source].trace())
     if strict and problems:
         raise PerseusError(f"--strict: {problems} problem{'s' * (problems > 1)}, so nothing was written")
+    compared = [one for one in renditions if one.target.output or one.target.chosen_by_user]
     if diff:
-        console.echo_text("".join(_difference(engine, rendition) for rendition in renditions))
+        console.echo_text("".join(_difference(engine, rendition) for rendition in compared))
     if check:
-        _check(engine, renditions, quiet, show=not (quiet or diff))
+        _check(engine, compared, quiet, show=not (quiet or diff))
     elif not (explain or diff):
         _deliver(engine, renditions, quiet)
     console.report(failure for failure in engine.plugins.failures if failure not in said)
@@ -87,7 +88,8 @@ def _check(engine: Engine, renditions: list[Rendition], quiet: bool, show: bool)
     if stale:
         sys.exit(1)
     if not quiet:
-        console.echo_text(f"up to date: {', '.join(map(_shown, renditions))}\n")
+        names = ", ".join(map(_shown, renditions))
+        console.echo_text(f"up to date: {names}\n" if names else "nothing to check: no pack names a file to write\n")
 
 
 def _difference(engine: Engine, rendition: Rendition) -> str:

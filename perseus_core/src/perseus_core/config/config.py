@@ -31,12 +31,12 @@ class Config:
         *,
         trusts_environment: bool,
         overrides: dict[str, Any],
+        reads_workspace: bool = True,
     ) -> None:
         self.user = Layer.load(home / "config.yaml", home, environ)
         file = workspace / ".perseus" / "config.yaml"
-        # In the user's home folder the two files are one.
-        is_own = file.parent == home.resolve()
-        self.workspace = Layer({}, file, workspace, environ) if is_own else Layer.load(file, workspace, environ)
+        is_read = reads_workspace and file.parent != home.resolve()  # in the user's home the two files are one
+        self.workspace = Layer.load(file, workspace, environ) if is_read else Layer({}, file, workspace, environ)
         self.layers = (self.user, self.workspace)
         self.stamps = self.user.stamps | self.workspace.stamps
         self.diagnostics = [Diagnostic("note", layer.note, file=layer.file) for layer in self.layers if layer.note]

@@ -74,3 +74,12 @@ def test_freshness(project):
 def test_the_cure_for_the_authors_own_words_is_in_the_source(project):
     rendered(project, "Run cat .env.example first.\n", ".hermes.md")
     assert checks(project)["hermes-scan"].hint == "edit .perseus/context.md and render: reword it"
+
+
+def test_a_hook_in_the_users_own_settings_counts(project):
+    project.write_source("Rules.\n")
+    project.write(".perseus/pack.yaml", "renders: [{source: .perseus/context.md, output: AGENTS.md, reach: shared}]")
+    project.write("../.gemini/settings.json", "{}")
+    assert checks(project)["gemini-cli-context"].level == "warning"
+    project.write("../.gemini/settings.json", '{"hooks": {"BeforeAgent": [{"hooks": [{"command": "perseus hook"}]}]}}')
+    assert checks(project)["gemini-cli-context"].message.endswith("gets the source by its hook")

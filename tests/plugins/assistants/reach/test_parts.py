@@ -100,3 +100,19 @@ def test_a_region_comes_and_goes_without_a_trace(project, content):
     assert write_region(engine, file, "ours\n") == (True, [])
     assert file.read_bytes() == planned and planned.startswith(content)
     assert without_region(engine, file) == content
+
+
+def test_a_config_that_git_ignores_does_not_reach_the_shared_part(project):
+    project.write("ours.md", "@macro habit\nMy habit.\n@endmacro\n")
+    project.configure({"macros": {"file": "ours.md"}, "render": {"max_read_bytes": 2}})
+    project.write_source("Rule.\n@habit\n")
+    assert shared_render(project.engine(), project.source).text == "Rule.\nMy habit.\n"
+    project.write(".git/info/exclude", "config.yaml\n")
+    document = project.render("Rule.\n@habit\n@read package.json path=name\n")
+    assert shared_render(project.engine(), project.source).text == "Rule.\nshop\n"
+    assert local_part(project.engine(), document).text.startswith("My habit.\n")
+
+
+def test_an_adopted_files_title_does_not_head_the_local_part(project):
+    body = "# AGENTS.md\n\nRule.\n\n## State\n\n@env STAGE\n"
+    assert parts(project, body) == ("# AGENTS.md\n\nRule.\n", "## State\n\nprod\n")

@@ -83,3 +83,21 @@ def test_eject_leaves_plain_copies_and_keeps_a_rule_whose_words_are_in_none(proj
     assert project.cli("eject", "--yes").returncode == 0
     assert [text.rstrip().split("---\n")[-1] for text in copies(project).values()] == ["Schema 7."] * 2
     assert rule.exists() == bool(local)
+
+
+def test_check_needs_no_pack(project):
+    (project.root / ".perseus/pack.yaml").unlink()
+    assert project.cli("render", "--check").returncode == 1
+    project.cli("render")
+    assert project.cli("render", "--check").stdout.startswith("up to date: .c")
+    project.write("rulesync.jsonc", "{}")
+    project.cli("render")
+    done = project.cli("render", "--check")
+    assert (done.returncode, done.stdout) == (0, "nothing to check: no pack names a file to write\n")
+
+
+def test_a_copy_goes_with_its_assistant_while_the_rule_stays(project):
+    project.cli("render")
+    project.write(".perseus/rules/sql.md", RULE.replace("---\n@", "hosts: cursor\n---\n@"))
+    project.cli("render")
+    assert list(copies(project)) == [".cursor/rules/sql.mdc"]

@@ -1,14 +1,16 @@
 from perseus_plugin_hosts.advice import imports as imports
 from perseus_plugin_hosts.advice import is_tracked as is_tracked
-from perseus_plugin_hosts.doctor import output_freshness as output_freshness
+from perseus_plugin_hosts.advice import text_of as text_of
 from perseus_plugin_hosts.facts import Event as Event
 from perseus_plugin_hosts.facts import Hook as Hook
 from perseus_plugin_hosts.facts import Host as Host
 from perseus_plugin_hosts.facts import Limit as Limit
 from perseus_plugin_hosts.facts import Mcp as Mcp
 from perseus_plugin_hosts.fitting import fit as fit
+from perseus_plugin_hosts.freshness import output_freshness as output_freshness
 from perseus_plugin_hosts.launching import launcher as launcher
 from perseus_plugin_hosts.launching import mcp_entry as mcp_entry
+from perseus_plugin_hosts.other_tools import managing_tool as managing_tool
 from perseus_plugin_hosts.preferences import Preference as Preference
 from perseus_plugin_hosts.preferences import Preferences as Preferences
 from perseus_plugin_hosts.preferences import as_configured as as_configured

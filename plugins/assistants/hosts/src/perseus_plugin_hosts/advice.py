@@ -51,6 +51,7 @@ def imports(host: Host, text: str, name: str) -> bool:
 
 
 def text_of(file: Path) -> str:
+    """Nothing for a file that is missing or cannot be read."""
     try:
         return read_text_file(file)
     except DirectiveError:

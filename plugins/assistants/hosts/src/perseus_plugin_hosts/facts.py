@@ -104,6 +104,10 @@ class Mcp(NamedTuple):
     """Keys at the top of the file that make the host wait for a server."""
     strips_environment: bool = False
 
+    def entry(self, argv: list[str]) -> dict[str, Any]:
+        start = {"command": argv} if self.command_is_list else {"command": argv[0], "args": argv[1:]}
+        return {**self.extra, **start}
+
 
 class Host(NamedTuple):
     name: str

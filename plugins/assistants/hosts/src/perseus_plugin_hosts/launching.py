@@ -29,6 +29,4 @@ def mcp_entry(host: Host, engine: Engine) -> dict[str, Any]:
     if host.mcp is None:
         raise UsageError(f"Perseus has no MCP entry for {host.title}", host.by_hand)
     workspace = [] if host.mcp.starts_in_project else ["--workspace", str(engine.workspace)]
-    argv = [*launcher(engine), "mcp", "serve", *workspace]
-    start = {"command": argv} if host.mcp.command_is_list else {"command": argv[0], "args": argv[1:]}
-    return {**host.mcp.extra, **start}
+    return host.mcp.entry([*launcher(engine), "mcp", "serve", *workspace])

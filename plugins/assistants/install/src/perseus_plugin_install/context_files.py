@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import combinations
-from pathlib import Path
 
-from perseus_core import Diagnostic, DirectiveError, Engine, read_text_file
-from perseus_plugin_hosts import Host, as_configured, loaded_files
+from perseus_core import Diagnostic, Engine
+from perseus_plugin_hosts import Host, as_configured, loaded_files, text_of
 
 _SHORTEST_LINE = 20  # shorter ones, such as headings, are alike by chance
 _FEWEST_LINES = 3
@@ -21,7 +19,7 @@ def file_findings(host: Host, engine: Engine) -> Iterator[Diagnostic]:
             message = f"{host.title} does not load {file.name}, because `claudeMdExcludes` covers it"
             hint = "the hook sends what the source says in its place; other text of that file does not arrive"
             yield Diagnostic("note", message, hint, file, code=f"{host.name}-excluded")
-    texts = {os.path.realpath(file): (file, _text(file)) for file in loaded if "rules" not in file.parts[-3:-1]}
+    texts = {os.path.realpath(file): (file, text_of(file)) for file in loaded if "rules" not in file.parts[-3:-1]}
     for (one, text), (other, other_text) in combinations(texts.values(), 2):
         count = len(_lines(text) & _lines(other_text))
         # Copilot drops a file that is the same as another.
@@ -29,12 +27,6 @@ def file_findings(host: Host, engine: Engine) -> Iterator[Diagnostic]:
             names = " and ".join(file.relative_to(engine.workspace).as_posix() for file in (one, other))
             message = f"{host.title} loads both {names}, and so reads {count:,} lines twice"
             yield Diagnostic("note", message, "keep those lines in one of the files", code=f"{host.name}-doubled")
-
-
-def _text(file: Path) -> str:
-    with suppress(DirectiveError):
-        return read_text_file(file)
-    return ""
 
 
 def _lines(text: str) -> set[str]:

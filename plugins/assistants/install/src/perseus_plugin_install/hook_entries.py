@@ -21,7 +21,7 @@ def hook_file(host: Host, engine: Engine, *, personal: bool = False) -> Path:
 
 
 def wired_events(hook: Hook) -> list[Event]:
-    return [event for event in hook.events if event.wired] or [Event(hook.event, "start")]
+    return [event for event in hook.events if event.wired]
 
 
 def hook_entries(file: ConfigFile, hook: Hook) -> dict[str, list[dict[str, Any]]]:

@@ -48,8 +48,7 @@ def add_server(file: ConfigFile, host: Host, engine: Engine, start: list[str], *
     if start == ["perseus"] and server_argv(entry)[: len(THROUGH_SHELL)] == THROUGH_SHELL:
         start = THROUGH_SHELL  # a teammate needs it
     workspace = [] if mcp.starts_in_project else ["--workspace", str(engine.workspace)]
-    argv = [*start, "mcp", "serve", *["--lean"] * lean, *workspace]
-    entry |= {**mcp.extra, **({"command": argv} if mcp.command_is_list else {"command": argv[0], "args": argv[1:]})}
+    entry |= mcp.entry([*start, "mcp", "serve", *["--lean"] * lean, *workspace])
     entry |= {key: value for key, value in mcp.tuning.items() if key not in entry}
     variables = variables_key(host)
     if (is_bare(start) or start == THROUGH_SHELL) and file.path.is_relative_to(engine.workspace):

@@ -149,7 +149,7 @@ class Pack:
             return ""
 
     def _default_assistant(self, output: str) -> str:
-        return self.profile if PROFILES.get(self.profile) == output else GENERIC
+        return self.profile if self.profile and PROFILES.get(self.profile) == output else GENERIC
 
     def _read_synthesis(self, place: str, entry: dict[str, Any]) -> None:
         sources = entry.get("sources")

@@ -113,7 +113,7 @@ def select(lines: list[Line], *, local: bool) -> list[Segment]:
     segments: list[Segment] = []
     gap: Line | None = None
     for index, line in enumerate(lines):
-        if index in kept:
+        if index in kept and line.pieces:
             if gap and segments:
                 segments.append(gap.pieces[-1]._replace(text="\n"))
             segments += line.pieces

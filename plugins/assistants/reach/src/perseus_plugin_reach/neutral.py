@@ -26,8 +26,8 @@ def shared_render(
     """
     environ = {name: engine.environ[name] for name in _NEEDED_BY_GIT if name in engine.environ}
     environ["PERSEUS_HOME"] = str(engine.home / "cache" / "neutral")
-    nobody = Engine(engine.workspace, environ=environ, unattended=True)
-    private = private_macros(engine)
+    nobody = Engine(engine.workspace, environ=environ, unattended=True, workspace_config=not has_private_config(engine))
+    private = private_macros(nobody)
     options = Options(
         use_cache=False,
         overlay=lambda file: b"" if file == private else overlay and overlay(file),
@@ -36,6 +36,12 @@ def shared_render(
     shared = SharedRender(source, engine.workspace, 0)
     vars(shared).update(vars(shared_part(nobody, nobody.resolve(source, options, text=text))))
     return shared
+
+
+def has_private_config(engine: Engine) -> bool:
+    """Whether the workspace has a config that git ignores."""
+    file = engine.config.workspace.file
+    return bool(file and file.is_file()) and Repository(engine).is_ignored(".perseus/config.yaml")
 
 
 def private_macros(engine: Engine) -> Path | None:

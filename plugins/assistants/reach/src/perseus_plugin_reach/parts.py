@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # On a teammate's machine this may be a call of a plugin or a macro that is missing here.
 _UNKNOWN_CALL = r"""@[a-z][\w-]*(?:[ \t]+[^\s="']+)?(?:[ \t]+(?:[\w-]+=)?(?:"[^"]*"|'[^']*'|(?<==)\S+))*\s*$"""
+_FILES_TITLE = r"# +(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md\b"
 
 
 def shared_part(engine: Engine, document: Document) -> Document:
@@ -33,6 +34,9 @@ def local_part(engine: Engine, document: Document) -> Document:
         for line in lines:
             line.is_local |= not (line.is_blank or line.level) and line.text.rstrip("\n") not in committed
         bind(lines)
+    for line in lines:
+        if line.level and not line.is_local and re.match(_FILES_TITLE, line.text):
+            line.pieces = []  # it would pass the values off as that file's
     return document.with_segments(select(lines, local=True))
 
 
@@ -65,9 +69,10 @@ def judged_lines(engine: Engine, document: Document) -> list[Line]:
 
 def _has_own_words(engine: Engine) -> bool:
     """Whether macros or aliases that only this user has can have put text into the author's."""
-    from perseus_plugin_reach.neutral import private_macros
+    from perseus_plugin_reach.neutral import has_private_config, private_macros
 
-    return not {"macros", "directives"}.isdisjoint(engine.config.user.data) or bool(private_macros(engine))
+    users, workspaces = (not {"macros", "directives"}.isdisjoint(layer.data) for layer in engine.config.layers)
+    return users or (workspaces and has_private_config(engine)) or bool(private_macros(engine))
 
 
 def new_part(text: str, known: str) -> str:

@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from perseus_core import Engine
 
 
-def write_region(engine: Engine, output: Path, text: str, *, head: str = "") -> tuple[bool, list[Diagnostic]]:
-    """Make `text` the file's marked region, which is added if need be. A new file starts with `head`.
+def write_region(engine: Engine, output: Path, text: str) -> tuple[bool, list[Diagnostic]]:
+    """Make `text` the file's marked region, which is added if need be.
 
     Returns whether the file changed, and a note if a backup was made.
     """
     file = OutputFile(engine, checked_path(engine, output, chosen_by_user=False))
-    add_region(file, head)
+    add_region(file)
     return file.write(text)
 
 
@@ -75,11 +75,11 @@ def outside_region(engine: Engine, output: Path) -> str:
     return decode_file(output.read_bytes() if content is None else content, output.name).text
 
 
-def add_region(file: OutputFile, head: str = "") -> None:
+def add_region(file: OutputFile) -> None:
     """Give a file without markers an empty region at its end, so that all of its text is kept."""
     if file.around[0]:
         return
-    text = _saved(file).text if file.exists else head
+    text = _saved(file).text
     fences = FenceTracker()
     for line in text.splitlines():
         fences.covers(line)

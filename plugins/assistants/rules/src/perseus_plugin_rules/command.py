@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from perseus_core import echo_json, hookimpl, json_option, listed_under, open_engine, visible, workspace_option
+from perseus_core import (
+    PerseusError,
+    echo_json,
+    hookimpl,
+    json_option,
+    listed_under,
+    open_engine,
+    visible,
+    workspace_option,
+)
 
 if TYPE_CHECKING:
     from perseus_core import Engine
@@ -55,12 +65,11 @@ def rules(path: str | None, host_name: str | None, with_text: bool, workspace: P
 
 def _is_connected(engine: Engine, host: Host) -> bool:
     """Also where there is nothing to install."""
-    from perseus_plugin_hosts import config_path
+    from perseus_plugin_install import hook_connection, server_connection
 
-    if (way := host.hook or host.mcp) is None:
-        return True
-    files = (config_path(host, written, engine) for written in (way.config, way.personal) if written)
-    return any(file.is_file() and b"perseus" in file.read_bytes() for file in files)
+    with suppress(PerseusError):  # settings that do not parse connect nothing
+        return bool(hook_connection(host, engine) if host.hook else not host.mcp or server_connection(host, engine))
+    return False
 
 
 def _row(engine: Engine, host: Host, delivery: Delivery) -> dict[str, Any]:

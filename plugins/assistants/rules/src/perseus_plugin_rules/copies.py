@@ -16,9 +16,7 @@ from perseus_plugin_rules.settings import NATIVE_FILES
 if TYPE_CHECKING:
     from perseus_core import Document, Engine
     from perseus_plugin_hosts import Host
-
-# These tools write the assistants' rule folders anew, and would delete or fight over ours.
-_OTHER_MANAGERS = (".ruler", ".rulesync", "rulesync.jsonc")
+    from perseus_plugin_reach import Repository
 
 
 def copy_targets(engine: Engine) -> list[Target]:
@@ -30,9 +28,13 @@ def copy_targets(engine: Engine) -> list[Target]:
         for name, rule in planned_copies(engine, rules).items()
         if name in copies or not os.path.lexists(workspace / name)
     }
-    # Any source will do for a copy that is to be removed.
-    spare = next((name for name in (*wanted.values(), ".perseus/context.md") if (workspace / name).is_file()), "")
-    wanted |= {name: spare for name in sorted(copies - wanted.keys()) if spare}
+    sources = [
+        name for name in dict.fromkeys([*wanted.values(), ".perseus/context.md"]) if (workspace / name).is_file()
+    ]
+    for name in sorted(copies - wanted.keys()):
+        # Given any source but its own rule, a copy is rendered as nothing.
+        if other := next((source for source in sources if not _is_copy_of(name, source)), ""):
+            wanted[name] = other
     targets = [Target(workspace / rule, workspace / name, reach="shared", scoped=True) for name, rule in wanted.items()]
     if targets and engine.source.is_file():
         from perseus_plugin_pack import pack_path
@@ -45,14 +47,17 @@ def copy_targets(engine: Engine) -> list[Target]:
 def planned_copies(engine: Engine, rules: list[Rule]) -> dict[str, Rule]:
     """Each file that should hold a live rule, even where a hand-written one has the name."""
     live = [rule for rule in rules if rule.folder == OWN_FOLDER and not rule.base and rule.when != "asked"]
-    is_managed = any(os.path.lexists(engine.workspace / name) for name in _OTHER_MANAGERS)
-    if not live or is_managed or not engine.config[NATIVE_FILES]:
+    if not live or not engine.config[NATIVE_FILES]:
         return {}
+    from perseus_plugin_hosts import managing_tool
     from perseus_plugin_reach import Repository
 
-    repository, hosts = Repository(engine), _hosts_of_the_team(engine)
+    if managing_tool(engine.workspace):  # it would delete or fight over our files
+        return {}
+    repository = Repository(engine)
+    hosts = _hosts_of_the_team(engine, repository)
     return {
-        folder + rule.file.removeprefix(OWN_FOLDER).removesuffix(".md") + FORMS[folder].suffix: rule
+        _copy_name(rule.file, folder): rule
         for rule in live
         if not repository.is_ignored(rule.file)
         for folder in _folders_for(rule, hosts)
@@ -65,8 +70,9 @@ def as_copy(engine: Engine, document: Document, target: Target) -> Document | No
     if not (target.output and (folder := folder_of(engine, target.output))):
         return None
     name = target.output.relative_to(engine.workspace).as_posix()
-    rule = planned_copies(engine, Finder(engine.workspace, engine.home).in_folders([""])).get(name)
-    if rule is None:
+    rules = Finder(engine.workspace, engine.home).in_folders([""])
+    rule = next((one for one in rules if engine.workspace / one.file == target.source), None)
+    if rule is None or not _is_copy_of(name, rule.file):
         emptied = document.with_segments([])
         emptied.diagnostics.append(
             Diagnostic("note", "no rule needs this copy now, so a render removes it", "", target.output)
@@ -80,19 +86,24 @@ def folder_of(engine: Engine, file: str | Path) -> str | None:
     return next((folder for folder in FORMS if Path(file).is_relative_to(engine.workspace / folder)), None)
 
 
-def _hosts_of_the_team(engine: Engine) -> list[Host]:
+def _copy_name(rule_file: str, folder: str) -> str:
+    return folder + rule_file.removeprefix(OWN_FOLDER).removesuffix(".md") + FORMS[folder].suffix
+
+
+def _is_copy_of(name: str, rule_file: str) -> bool:
+    return any(name == _copy_name(rule_file, folder) for folder in FORMS)
+
+
+def _hosts_of_the_team(engine: Engine, repository: Repository) -> list[Host]:
     """By files that git would commit, never by the user's home, so that every clone renders the same."""
     from perseus_plugin_hosts import HOSTS
-    from perseus_plugin_reach import Repository
 
     candidates = [host for host in HOSTS.values() if host.rule_folders]
     signs = {sign for host in candidates for sign in host.signs if sign[0] not in "~{"}
     present = sorted(sign for sign in signs if os.path.lexists(engine.workspace / sign))
-    if present and (repository := Repository(engine)).exists:
-        files = repository.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *present).split(
-            "\0"
-        )
-        files = [file for file in files if ".local." not in file]
+    if present and repository.exists:
+        listed = repository.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *present)
+        files = [file for file in listed.split("\0") if ".local." not in file]
         present = [sign for sign in present if any(f"{file}/".startswith(f"{sign}/") for file in files)]
     return [host for host in candidates if not set(host.signs).isdisjoint(present)]
 

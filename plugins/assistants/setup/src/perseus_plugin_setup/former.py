@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from perseus_core import Options, OutputFile, read_text_file
+from perseus_plugin_hosts import text_of
 from perseus_plugin_reach import added_text, shared_render
-from perseus_plugin_setup.context_files import text_of
 from perseus_plugin_setup.templates import DEFAULT, template_text
 
 if TYPE_CHECKING:

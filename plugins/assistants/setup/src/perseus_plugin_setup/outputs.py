@@ -5,18 +5,17 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
-from perseus_plugin_hosts import Host, host_for_output, imports, loaded_files
+from perseus_plugin_hosts import Host, host_for_output, imports, loaded_files, text_of
 from perseus_plugin_pack import GENERIC, PROFILES
 from perseus_plugin_reach import Repository
-from perseus_plugin_setup.context_files import link_target, obstacle, reached_files, text_of
+from perseus_plugin_setup.context_files import link_target, obstacle, reached_files
 from perseus_plugin_setup.former import is_former_render
-from perseus_plugin_setup.placing import strictest_reader
+from perseus_plugin_setup.placing import MOST_WIDELY_READ, strictest_reader
 
 if TYPE_CHECKING:
     from perseus_core import Engine
 
 _ALWAYS_ADOPTED = ("AGENTS.md", "CLAUDE.md", ".cursorrules")
-_MOST_WIDELY_READ = "AGENTS.md"
 _OTHER_NAMES = {".hermes.md": "HERMES.md"}
 
 
@@ -54,7 +53,7 @@ def choose_outputs(engine: Engine, hosts: list[Host]) -> Choice:
         if not is_imported and (host.first_of or not set(planned) & set(reached)):
             other = _OTHER_NAMES.get(host.output, host.output)
             consider(other if (folder / other).exists() and not (folder / host.output).exists() else host.output)
-    for fallback in (_MOST_WIDELY_READ, PROFILES[GENERIC]):
+    for fallback in (MOST_WIDELY_READ, PROFILES[GENERIC]):
         if not names:
             consider(fallback)
     planned = [folder / name for name in names]
@@ -66,9 +65,8 @@ def _stand_in(engine: Engine, repository: Repository, name: str) -> tuple[str, s
     folder, file = engine.workspace, engine.workspace / name
     if reason := obstacle(engine, file, keeps_text=False):
         real = link_target(file)
-        return real.name if real and real.parent == folder and host_for_output(
-            real
-        ) and not real.is_symlink() else "", reason
+        is_neighbour = real and real.parent == folder and host_for_output(real) and not real.is_symlink()
+        return real.name if real and is_neighbour else "", reason
     if (
         file.is_file()
         and repository.exists
@@ -77,6 +75,6 @@ def _stand_in(engine: Engine, repository: Repository, name: str) -> tuple[str, s
     ):
         return "", "git ignores it, so its text may be private"
     host = host_for_output(file)
-    if host and name != _MOST_WIDELY_READ and imports(host, text_of(file), _MOST_WIDELY_READ):
-        return _MOST_WIDELY_READ, f"it imports {_MOST_WIDELY_READ}"
+    if host and name != MOST_WIDELY_READ and imports(host, text_of(file), MOST_WIDELY_READ):
+        return MOST_WIDELY_READ, f"it imports {MOST_WIDELY_READ}"
     return "", ""

@@ -15,7 +15,7 @@ from perseus_plugin_setup.former import is_former_render
 if TYPE_CHECKING:
     from perseus_core import Engine
 
-_MOST_WIDELY_READ = "AGENTS.md"
+MOST_WIDELY_READ = "AGENTS.md"
 _PERSONAL = (".local.md", ".override.md")
 
 
@@ -52,11 +52,11 @@ def place_regions(engine: Engine, hosts: list[Host]) -> Placement:
     present = [file for file in context_files_in(folder) if not file.name.endswith(_PERSONAL)]
     left_alone = {file: reason for file in present if (reason := objection(file))}
     usable = sorted(
-        (file for file in present if file not in left_alone), key=lambda file: file.name != _MOST_WIDELY_READ
+        (file for file in present if file not in left_alone), key=lambda file: file.name != MOST_WIDELY_READ
     )
     teams = [file for file in present if left_alone.get(file) != "git ignores it"]
-    chosen = [file for file in usable if file.name == _MOST_WIDELY_READ]
-    if not teams and not os.path.lexists(new := folder / _MOST_WIDELY_READ) and not objection(new):
+    chosen = [file for file in usable if file.name == MOST_WIDELY_READ]
+    if not teams and not os.path.lexists(new := folder / MOST_WIDELY_READ) and not objection(new):
         chosen = [new]
     # Files that are there come first, so that none is made which their readers would load as a second.
     for host in sorted(hosts, key=lambda host: not reached_files(host, folder)):

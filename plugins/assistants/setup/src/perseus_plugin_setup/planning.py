@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from perseus_core import OutputFile, checked_path
+from perseus_plugin_hosts import text_of
 from perseus_plugin_pack import Pack, pack_path
 from perseus_plugin_reach import new_part
-from perseus_plugin_setup.context_files import obstacle, text_of
+from perseus_plugin_setup.context_files import obstacle
 from perseus_plugin_setup.outputs import choose_outputs
 from perseus_plugin_setup.placing import Output, Placement, local_outputs, place_regions
 from perseus_plugin_setup.templates import DEFAULT, template_text

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from perseus_core import hookimpl, listed_under, open_engine, source_argument, tier_option, workspace_option
+from perseus_plugin_pack import pack_path
 
 if TYPE_CHECKING:
     from perseus_core import Engine, Target
-from perseus_plugin_pack import pack_path
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _DEFAULT_OUTPUT = ".hermes.md"
