@@ -5,7 +5,12 @@ import pytest
 from perseus_core import REGION_BEGIN, REGION_END, hookimpl
 from perseus_plugin_manifests import Reader
 
-UV = {"pyproject.toml": '[dependency-groups]\ndev = ["pytest", "ruff"]\n[tool.ruff]\n', "uv.lock": "", "tests/t.py": ""}
+UV = {
+    "pyproject.toml": '[dependency-groups]\ndev = ["pytest", "ruff"]\n[tool.ruff]\n',
+    "uv.lock": "",
+    "tests/t.py": "",
+    "tests/test_a.py": "",
+}
 GRADLE = {"build.gradle.kts": "plugins {\n  java\n}\n", "gradlew": "", "src/test/java/A.java": ""}
 GO = {"go.mod": "module example.com/app\n", "main.go": "package main\n"}
 RUST = {"Cargo.toml": "[package]\nname = 'a'\n", "src/lib.rs": ""}
@@ -259,6 +264,118 @@ CASES = {
         {"Cargo.toml": "[package]\nname='a'\ndefault-run='b'\n[[bin]]\nname='b'\n[[bin]]\nname='c'\n", "src/b.rs": ""},
         {"run": "cargo run --bin b"},
     ),
+    "an unknown flag is for some occasion": (
+        UV | {"AGENTS.md": "Run `uv run ruff check --select S106`.", "Makefile": "lint:\n\tuv run ruff check\n"},
+        {"lint": "make lint"},
+    ),
+    "unless the guide gives it as the command for the purpose": (
+        UV | {"AGENTS.md": "- Lint: `uv run ruff check --preview`", "Makefile": "lint:\n\tuv run ruff check\n"},
+        {"lint": "uv run ruff check --preview"},
+    ),
+    "a variable in front picks a variant": (
+        {"bin/test": "#!/bin/sh\nbats t", "CONTRIBUTING.md": "```\nORM=other bin/test\nbin/test\n```"},
+        {"test": "bin/test"},
+    ),
+    "a tool that is only spoken of yields to the plain target": (
+        GO | {"AGENTS.md": "Caching makes `go test ./...` quick.", "Makefile": "test:\n\tgo test ./...\n"},
+        {"test": "make test"},
+    ),
+    "a sentence that denies gives no advice, and a word in capitals is to be filled in": (
+        GO | {"AGENTS.md": "Do not use root `go build -v .`. Run `go mod download -x MODULE`."},
+        {"build": "go build ./...", "install": "go mod download"},
+    ),
+    "a page does not warn against its own answer": (
+        package({"test": "x"})
+        | {"AGENTS.md": "- Run all tests: `npm test`\n- Evals take `npm run ai` (not `npm test`)"},
+        {"test": "npm test"},
+    ),
+    "without a pattern, go formats one folder": (GO | {"CONTRIBUTING.md": "Run `go fmt`."}, {"format": "go fmt ./..."}),
+    "one file for many jobs is not read as one job": (
+        package({"test": "node tasks.js test"}) | {"tasks.js": "function release() {\nnpm publish\n}"},
+        {"test": "npm run test"},
+    ),
+    "another package's script is not this one's": (
+        package({"typecheck": "tsc --noEmit"}) | {"a/index.js": ""} | workflow("npm run typecheck -w a"),
+        {"type check": "npm run typecheck"},
+    ),
+    "a script that looks at its arguments need not demand any": (
+        {"script/test": "#!/bin/sh\nif [ $# -lt 1 ]; then\nbats t\nelse\nbats $1\nfi\nexit"}
+        | {"script/build": "#!/bin/sh\nif [ $# -lt 1 ]; then\nexit 1\nfi\ncc $1"},
+        {"test": "./script/test", "build": None},
+    ),
+    "a name alone does not make an install, a dev server or a build": (
+        GO
+        | {"bootstrap.py": "import app", "CONTRIBUTING.md": "Run `python bootstrap.py`."}
+        | {"Makefile": "dev:\n\tcp a b\nbuild:\n\tdocker compose build\n"},
+        {"install": "go mod download", "run": "go run .", "build": "go build ./..."},
+    ),
+    "one test keeps what configures the tool, and drops what reports": (
+        package({"test": "vitest --dir src --coverage -c a.config.js"}, devDependencies={"vitest": "1"})
+        | {"src/a.js": ""},
+        {"one test": "npx vitest run -c a.config.js <file>"},
+    ),
+    "one test keeps the tool's whole name": (
+        UV | {"CONTRIBUTING.md": "Run `hatch test`."},
+        {"one test": "hatch test <file>::<test>"},
+    ),
+    "one test is not guessed for a tool that the tests do not use": (
+        package({"test": "cd a && vitest run src/*"}, devDependencies={"mocha": "1"}),
+        {"test": "npm run test", "one test": None},
+    ),
+    "one test runs in nox's environment": (
+        {"noxfile.py": "@nox.session\ndef test(session):\n    session.run('pytest', *session.posargs)\n"},
+        {"one test": "nox -s test -- -k <name>"},
+    ),
+    "a warning against a tool holds for a script's step": (
+        GO | {"AGENTS.md": "Run `make test`. Never run `go test` directly.", "Makefile": "test:\n\tgo test ./...\n"},
+        {"test": "make test", "one test": None},
+    ),
+    "a build without tests, and CI's variants, are not the one that ctest needs": (
+        {"CMakeLists.txt": "project(a)\nenable_testing()", "a.c": ""}
+        | {"README.md": "## Building\n```\ncmake -B out -DBUILD_TESTING=OFF\ncmake --build out\n```"}
+        | workflow("cmake -B ci -DWITH_RUST=ON\ncmake --build ci"),
+        {"build": "cmake -S . -B build && cmake --build build", "test": "ctest --test-dir build"},
+    ),
+    "pre-commit's hooks serve the stack that they are for": (
+        {"CMakeLists.txt": "project(a)", "a.c": ""}
+        | {".pre-commit-config.yaml": "repos: [{hooks: [{id: black}, {id: clang-format}, {id: mypy}]}]"},
+        {"lint": "pre-commit run --all-files", "format": "pre-commit run clang-format --all-files", "type check": None},
+    ),
+    "a Python program": (
+        UV | {"pyproject.toml": "[build-system]\n[project]\nname='a_b'\nscripts={helper='a:h', a-b='a:main'}"},
+        {"run": "uv run a-b"},
+    ),
+    "but not one that needs an extra": (
+        UV | {"pyproject.toml": "[build-system]\n[project]\nscripts={a='a:main'}\noptional-dependencies={cli=[]}"},
+        {"run": None},
+    ),
+    "a Node program is built first": (
+        package({"build": "tsc"}, bin="./bin/a.js", name="a", dependencies={"x": "1"})
+        | {"bin/a.js": "#!/usr/bin/env node\nimport '../dist/a.js'"},
+        {"run": "npm run build && node bin/a.js"},
+    ),
+    "or has a script of its name": (package({"a": "tsx a.ts"}, bin={"a": "dist/a.js"}), {"run": "npm run a"}),
+    "a gem's program": ({"a.gemspec": "", "exe/a": "", "a.rb": ""}, {"run": "bundle exec exe/a"}),
+    "a crate's program in src/bin": (
+        RUST | {"src/bin/a/main.rs": "", "src/bin/b.rs": ""},
+        {"run": "cargo run --bin a"},
+    ),
+    "a test bed is not the program": (
+        {"a.sln": "", "A/a.csproj": "", "A/a.cs": "", "TestApp/t.csproj": "<OutputType>Exe", "TestApp/t.cs": ""},
+        {"run": None},
+    ),
+    "a folder of tests that holds none": (
+        {"requirements.txt": "pytest", "tests/evaluate.py": ""},
+        {"test": None},
+    ),
+    "unittest alone": (
+        {"setup.py": "", "tests/__init__.py": "", "tests/test_a.py": "import unittest"},
+        {"test": "python -m unittest", "one test": "python -m unittest <dotted.name>"},
+    ),
+    "an escaped hash does not hide the next line of a recipe": (
+        {"Makefile": 'H="\\#\\#"\ntest:\n\techo $(H)\n\tbats t\n'},
+        {"test": "make test"},
+    ),
 }
 
 
@@ -303,6 +420,14 @@ def test_a_monorepo_names_what_matters_and_counts_the_rest(project):
     }
     assert project.render("@commands").text.endswith("- Packages: `packages/core/`, `packages/tiny/` and 30 more\n")
     assert len(project.render("@commands max_bytes=100").text) <= 101
+
+
+def test_the_data_says_in_which_folder_each_command_runs(project):
+    web = {f"web/{name}": text for name, text in package({"test": "vitest run"}).items()}
+    chosen(project, GO | web)
+    rows = project.invoke("commands").data["commands"]
+    tests = {one["folder"]: one["command"] for one in rows if one["purpose"] == "test"}
+    assert tests == {".": "go test ./...", "web": "npm run test"}
 
 
 def test_a_third_party_adds_a_stack(project):

@@ -103,7 +103,7 @@ def test_a_tool_that_fetches_the_right_version_is_no_problem(machine):
 def test_the_virtual_environment_is_read_and_not_run(project, machine):
     files = {
         "pyproject.toml": '[project]\nrequires-python = ">=3.12"\n[dependency-groups]\ndev = ["pytest"]',
-        "tests/a.py": "",
+        "tests/test_a.py": "",
     }
     assert "make one with `python3 -m venv .venv`" in "".join(machine(files, python3="Python 3.9.1", pip="x"))
     project.write(".venv/pyvenv.cfg", "version = 3.13.1\n")

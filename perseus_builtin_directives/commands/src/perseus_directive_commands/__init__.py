@@ -13,7 +13,11 @@ def resolve(call: Call, ctx: Context) -> Output:
         path = os.path.relpath(ctx.path(call["path"]), ctx.workspace).replace(os.sep, "/")
         path = package_of(ctx, path) if ctx.exists(path) else path
     briefing = briefing_of(ctx, path)
-    commands = [{"purpose": one.purpose, "command": one.line, "source": one.source} for one in briefing.choices]
+    commands = [
+        {"purpose": one.purpose, "command": one.line, "source": one.source, "folder": one.folder or "."}
+        for part in (briefing, *briefing.details)
+        for one in part.choices
+    ]
     data = {"folder": briefing.path or ".", "commands": commands}
     return Output(briefing_text(briefing, call["max_bytes"]), data=data)
 

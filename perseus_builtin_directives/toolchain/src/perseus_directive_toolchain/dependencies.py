@@ -9,14 +9,8 @@ from pathlib import Path
 from perseus_core import Context, PerseusError, code_span, find_program, read_text_file, visible
 from perseus_directive_toolchain.findings import Finding
 from perseus_directive_toolchain.needs import Place
+from perseus_plugin_manifests import LOCK_FILES
 
-LOCKS = {
-    "Node": ("pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"),
-    "Python": ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"),
-    "PHP": ("composer.lock",),
-    "Elixir": ("mix.lock",),
-    "Dart": ("pubspec.lock",),
-}
 # What an install leaves behind, the most telling first. The other stacks fetch what they lack as they build.
 _RECEIPTS = {
     "Node": ("node_modules/.pnpm/lock.yaml", "node_modules/.package-lock.json", "node_modules/.yarn-state.yml",
@@ -36,7 +30,7 @@ _LARGEST_LOCK = 32 * 2**20
 def check_dependencies(ctx: Context, place: Place) -> Iterator[Finding]:
     for stack, path in place.manifests.items():
         folder = ctx.workspace / path
-        lock = next((folder / name for name in LOCKS[stack] if (folder / name).is_file()), None)
+        lock = next((folder / name for name in LOCK_FILES[stack] if (folder / name).is_file()), None)
         receipt = _site_packages(ctx, folder) if stack == "Python" else _receipt(ctx, folder, stack)
         where = f" in {code_span(visible(path) + '/')}" if path else ""
         cure = f"run {code_span(place.installs[stack])}{where}"

@@ -44,10 +44,9 @@ def needs_of(ctx: Context, briefing: Briefing) -> tuple[list[Need], list[Place]]
 
 
 def _work_out(ctx: Context, path: str) -> Any:
-    from perseus_directive_toolchain.dependencies import LOCKS
     from perseus_directive_toolchain.stated import stated_version
     from perseus_plugin_commands import briefing_of
-    from perseus_plugin_manifests import Project
+    from perseus_plugin_manifests import LOCK_FILES, Project
 
     project, top = Project(ctx), briefing_of(ctx, path)
     needs, places = [], []
@@ -62,9 +61,9 @@ def _work_out(ctx: Context, path: str) -> Any:
         found += filter(None, (stated_version(folder, tool) for tool in vague))
         needs += [Need(*one) for one in found]
         manifests = {
-            stack: next((one.path for one in (folder, *folder.parents) if one.first(*LOCKS[stack])), folder.path)
+            stack: next((one.path for one in (folder, *folder.parents) if one.first(*LOCK_FILES[stack])), folder.path)
             for stack in stacks
-            if stack in LOCKS and (stack in installs or "" in installs)
+            if stack in LOCK_FILES and (stack in installs or "" in installs)
         }
         example = folder.first(*_EXAMPLES)
         variables = {name: bool(value) for name, value in folder.data(example, "dotenv").items()} if example else {}

@@ -33,12 +33,21 @@ def stated_version(folder: Folder, tool: str) -> Requirement | None:
     root = (folder, *folder.parents)[-1]
     files = [*root.glob(".github/workflows/*.y*ml"), *root.glob(".github/actions/*/action.y*ml")]
     text = "\n".join(map(root.text, files[:40]))
-    values = re.findall(rf"(?m)^[\s-]*(?:{tool}(?:-version)?|{tool.upper()}_VERSION):[ \t]*(\S.*)", text)
-    if f"{tool.upper()}_VERSION:" in text:
-        values = [value for value in values if f"env.{tool.upper()}_VERSION" not in value]
-    numbers = [number for value in values for number in re.findall(_NUMBER, value.partition("#")[0])]
+    values = _values(text, rf"{tool}(?:-version)?|{tool.upper()}_VERSION")
+    # One that comes from a matrix or a variable is looked up there.
+    references = {name for value in values for name in re.findall(r"\b(?:matrix|env)\.(?:[\w-]+\.)*([\w-]+)", value)}
+    values += [value for name in sorted(references) for value in _values(text, name)]
+    values = [value for value in values if not re.search(r"\b(?:matrix|env)\.", value)]
+    numbers = [number for value in values for number in re.findall(_NUMBER, re.sub("#.*", "", value))]
     is_known = numbers and not any("$" in value for value in values)
     return Requirement(tool, f">={_lowest(numbers)}", "CI") if is_known else None
+
+
+def _values(workflows: str, key: str) -> list[str]:
+    """What follows the key on its line, or as a list below it."""
+    return re.findall(
+        rf"(?m)(?:^[ \t-]*|[{{,] ?)(?:{key}):((?:[ \t]*\n[ \t]*- (?!\S+:).*)+|[ \t]*\[.*|[^,\n]*)", workflows
+    )
 
 
 def _lowest(numbers: list[str]) -> str:

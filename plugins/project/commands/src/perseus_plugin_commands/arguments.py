@@ -1,11 +1,13 @@
 """What its arguments make of a command: the same, a part of it, one test, or something else."""
 
 import re
+from typing import NamedTuple
 
 from perseus_plugin_commands.shell import PLACEHOLDER
 from perseus_plugin_manifests import Folder
 
-_PARTIAL = 6.0  # so much that the usual command for the whole project wins
+PARTIAL = 6.0  # so much that the usual command for the whole project wins
+_UNKNOWN = 4.0  # so much that a plainly named script wins, as it is there for some reason that we cannot see
 _OTHER_JOB = re.compile(
     r"--(?:help|version|watch\w*|update[\w-]*|no-run|bench\w*|ui|inspect[\w-]*|list[\w-]*|global|production|prod|no-dev|"
     r"package-lock-only|lockfile-only|collect-only|pdb|lf|last-failed|ignored|snapshot-update|inline-snapshot|init|"
@@ -22,56 +24,96 @@ _NARROWS = re.compile(
 _COSTLY = re.compile(
     r"-m|--?tags|--(?:features|exclude[\w-]*|release|fix|cov[\w-]*|enable-code-coverage|collect|logger|junit[\w-]*|ignore-scripts)|-cover\w*"
 )
-_TAKES_NO_VALUE = re.compile(
-    r"-[vqxsw]+|-race|--|--(?:fix|write|check|verbose|quiet|strict|compact|run|workspace|locked|release|all[\w-]*|no-[\w-]+|"
-    r"frozen[\w-]*|set-exit-if-changed|immutable|lib|dev)"
+# These leave a command the everyday one. Any other flag may be there for one occasion.
+SWITCH = re.compile(
+    r"-[vqxswlaAiB]+|-r[aAfEsx]+|-j\d+|-race|-short|-trimpath|-Dwarnings|--|--(?:fix|write|check|diff|verbose|quiet|"
+    r"silent|strict[\w-]*|compact|run|workspace|locked|release|all[\w-]*|frozen[\w-]*|immutable|dev|lib|bail|exit|cache|"
+    r"no-(?:interaction|progress|ansi|fail-fast|daemon|root|audit|fund|cache|color)|ansi|prefer-[\w-]+|non-interactive|"
+    r"recursive|init|in-place|noEmit|parallel|reload|output-on-failure|show-diff-on-failure|set-exit-if-changed|"
+    r"warnings-as-errors|check-formatted|verify-no-changes|dry-run|auto-?correct[\w-]*|experimental-[\w-]+)"
 )
+CONFIGURES = re.compile(
+    r"-[cCrI]|--?tags|--(?:config\w*|require|import|loader|test-dir|preset|features|settings|ds|env-file|allow-\w+)"
+)
+"""Without these, a tool may not find or understand the project."""
+_TUNES = re.compile(
+    r"-[ejnoDWEG]|-count|--?timeout|-shuffle|--(?:group|extras?|with|editable|project|solution|color|jobs|numprocesses|"
+    r"dist|tb|port|host|bin|verbosity|max-warnings|ext|memory-limit|deny)"
+)
+_EVERYDAY_SETTING = r"CI|PYTHONPATH|CGO_ENABLED|NODE_OPTIONS|NODE_ENV|TZ|\w+_LOG|RUST_BACKTRACE|DEBUG"
 _WHOLE = frozenset({".", "./...", "...", "test", "tests", "spec", "src", "lib", "app", "--"})
 _EVERYDAY_LIST = re.compile(r"(?:(?:requirements|reqs|dev\w*|test\w*|base|all|local|common|main|ci|lock)[-_.])+txt")
 _TEST_FILE = re.compile(r"[\w./<>{}-]*(?:\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart|go|feature)\b|::\w)")
 
 
-def judge(purpose: str, arguments: str, folder: Folder, *, takes_names: bool) -> tuple[str, float] | None:
+class Argument(NamedTuple):
+    flag: str
+    """Empty for an operand."""
+    value: str
+    text: str
+    """As written."""
+
+
+def arguments_of(text: str) -> list[Argument]:
+    """A flag that is not known to stand alone takes the next word as its value."""
+    found: list[Argument] = []
+    for word in re.findall(r"""(?:"[^"]*"|'[^']*'|<[^>]*>|\S)+""", text):
+        bare, last = word.strip("\"'"), found[-1] if found else None
+        if bare.startswith(("-", "/p:")):
+            flag, value = [*re.split("[=:]", bare, maxsplit=1), ""][:2]
+            found.append(Argument(flag, value.strip("\"'"), word))
+        elif last and last.flag == last.text and not SWITCH.fullmatch(last.flag):
+            found[-1] = Argument(last.flag, bare, f"{last.text} {word}")
+        else:
+            found.append(Argument("", bare, word))
+    return found
+
+
+def setting_cost(launcher: str) -> float:
+    """A variable set in front of a command mostly picks a variant of it."""
+    names = re.findall(r"(?:^| )([A-Za-z_]\w*)=", launcher)
+    return 0.5 * len(names) if all(re.fullmatch(_EVERYDAY_SETTING, name) for name in names) else _UNKNOWN
+
+
+def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: bool) -> tuple[str, float] | None:
     """The purpose and the added cost. None if it does another job, or names a path that is not there.
 
-    `takes_names` is for a test runner that reads a bare word as the name of a test.
+    `label` is the purpose that a guide gives it. `takes_names` is for a runner that reads a word as a test's name.
     """
-    cost, is_one, flag = 0.0, False, ""
-    for word in (one.strip("\"'") for one in re.findall(r"""(?:"[^"]*"|'[^']*'|<[^>]*>|\S)+""", arguments)):
-        name = re.split("[=:]", word)[0]
-        if word in ("...", "…"):
+    arguments = arguments_of(text)
+    is_test = purpose == "test"
+    selects = is_test and any(_SELECTS.fullmatch(one.flag) and one.value for one in arguments)
+    cost, doubt, is_one = 0.0, 0.0, selects
+    for flag, value, written in arguments:
+        is_skipping = is_test and re.match(r"-D(?:skipTests|maven.test.skip)", flag)
+        if value in ("...", "…") or _OTHER_JOB.fullmatch(flag) or is_skipping:
             return None
-        if word.startswith(("-", "/p:")):
-            if _OTHER_JOB.fullmatch(name) or (purpose == "test" and re.match(r"-D(?:skipTests|maven.test.skip)", word)):
-                return None
-            selects = purpose == "test" and bool(_SELECTS.fullmatch(name))
-            is_one |= selects
-            cost += 0 if selects else _flag_cost(word if word.startswith("-P") else name, purpose)
-            flag = name if name == word and not _TAKES_NO_VALUE.fullmatch(name) else ""
-            continue
-        if purpose == "test" and (
-            PLACEHOLDER.search(word) or (_TEST_FILE.match(word) and "*" not in word and flag not in ("-c", "--config"))
-        ):
+        if flag and not (is_test and _SELECTS.fullmatch(flag)):
+            added = _flag_cost(flag, purpose)
+            cost += added or 0
+            doubt = doubt if added is not None else 0.5 if label == purpose else _UNKNOWN
+        is_test_file = _TEST_FILE.match(value) and "*" not in value and not CONFIGURES.fullmatch(flag)
+        if is_test and (PLACEHOLDER.search(f" {value}") or (is_test_file and not written.startswith(f"{flag}="))):
             is_one = True
         elif purpose == "install" and flag in ("--group", "--extra", "--with", "-E", "-G"):
-            cost += 0 if re.search("dev|test|all", word) else _PARTIAL / 2
-        elif not flag or flag in ("-r", "-e", "--project"):
-            added = _operand_cost(word, purpose, folder)
-            is_name = purpose == "test" and "/" not in word and (takes_names or is_one or "." in word)
-            if added is None and not is_name:
+            cost += 0 if re.search("dev|test|all", value) else PARTIAL / 2
+        elif value and flag in ("", "-r", "-e", "--project"):
+            added = _operand_cost(value, purpose, folder)
+            if added is None and not (is_test and "/" not in value and (takes_names or is_one or "." in value)):
                 return None
             is_one |= added is None
-            cost += 0 if purpose == "test" and re.search(r"(?:^| )(?:--?run|-k|--filter)\b", arguments) else added or 0
-        flag = ""
-    if not is_one and PLACEHOLDER.search(arguments):
+            cost += 0 if selects else added or 0
+    if not is_one and PLACEHOLDER.search(f" {text}"):
         return None
-    return "one test" if is_one else purpose, cost
+    return "one test" if is_one else purpose, cost + doubt
 
 
-def _flag_cost(name: str, purpose: str) -> float:
-    if purpose in ("install", "run") and name in ("--project", "-p"):
+def _flag_cost(flag: str, purpose: str) -> float | None:
+    """None for one that is not known."""
+    if purpose in ("install", "run") and flag in ("--project", "-p"):
         return 0
-    return _PARTIAL if _NARROWS.fullmatch(name) else 1 if _COSTLY.fullmatch(name) else 0.15
+    costs = ((_NARROWS, PARTIAL), (_COSTLY, 1), (SWITCH, 0.15), (CONFIGURES, 0.15), (_TUNES, 0.15))
+    return next((cost for pattern, cost in costs if pattern.fullmatch(flag)), None)
 
 
 def _operand_cost(word: str, purpose: str, folder: Folder) -> float | None:
@@ -82,9 +124,9 @@ def _operand_cost(word: str, purpose: str, folder: Folder) -> float | None:
         return None
     if purpose == "install":
         if "[" in word and not re.search("dev|test|all", word):
-            return _PARTIAL
+            return PARTIAL
         if path.endswith(".txt") and not _EVERYDAY_LIST.fullmatch(path.rpartition("/")[2]):
-            return _PARTIAL
-        return _PARTIAL if re.search(r"doc|lint|typ|release|publish|build|bench|example", word) else 0
+            return PARTIAL
+        return PARTIAL if re.search(r"doc|lint|typ|release|publish|build|bench|example", word) else 0
     is_whole = word in _WHOLE or path.removeprefix("./") in _WHOLE or path.endswith((".sln", ".slnx"))
-    return 0 if is_whole or purpose == "run" else _PARTIAL if purpose == "test" else 0.5
+    return 0 if is_whole or purpose == "run" else PARTIAL if purpose == "test" else 0.5

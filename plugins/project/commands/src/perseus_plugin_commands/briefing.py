@@ -23,6 +23,8 @@ class Choice(NamedTuple):
     note: str
     programs: list[str]
     """What the shell must find for it."""
+    folder: str
+    """Where it is to be run, from the workspace's root."""
 
 
 class Briefing(NamedTuple):

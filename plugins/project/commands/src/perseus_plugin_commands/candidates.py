@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from perseus_plugin_commands.guides import ASIDE, CONVENTION, RUNNER, WORKFLOW
+from perseus_plugin_commands.house_rules import HouseRules
 from perseus_plugin_commands.meaning import Interpreter
-from perseus_plugin_commands.prose import ASIDE, CONVENTION, GUIDE, RUNNER, WORKFLOW, Mention, prose_of
+from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.purposes import Meaning
-from perseus_plugin_commands.shell import Call, calls
+from perseus_plugin_commands.shell import calls
 from perseus_plugin_commands.workflows import workflow_mentions
 from perseus_plugin_manifests import Folder, conventions_of, python_manager, scripts_of
 
 USUAL, DERIVED = "convention", "derived"
 _LONGEST = 120
-_PYTHON_PROGRAMS = {name: name for name in ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright")} | {
-    "poe": "poethepoet"
-}
 _CHECK_FLAGS = (
     r" (?:-- --check|--check(?:-formatted)?|--verify-no-changes|--set-exit-if-changed|--dry-run|--diff|--test)(?= |$)"
 )
@@ -37,14 +36,9 @@ class Evidence:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.interpreter = Interpreter(folder)
-        places = (folder, *folder.parents)
-        pages = [one.once(prose_of) for one in places]
-        self._said = [one for page in pages for one in page.mentions]
-        self._mentions = [
-            one for one in (*self._said, *places[-1].once(workflow_mentions)) if one.folder == folder.path
-        ]
-        self._warnings = [one for page in pages for one in page.warnings]
-        self._demands = [one for page in pages for one in page.demands]
+        self._rules = HouseRules(folder)
+        in_ci = (folder, *folder.parents)[-1].once(workflow_mentions)
+        self._mentions = [one for one in (*self._rules.said, *in_ci) if one.folder == folder.path]
         self.heeded: dict[str, str] = {}
         """The warnings that ruled a command out, each with its file."""
 
@@ -77,15 +71,15 @@ class Evidence:
 
     def as_the_author_would(self, candidate: Candidate) -> Candidate | None:
         """Spelled as the project's rules demand, or None if they warn against it."""
-        line = self._with_habits(candidate.line)
+        line = self._rules.spelled(candidate.line)
         is_guess = candidate.source in (USUAL, DERIVED) and candidate.purpose in ("test", "one test", "build", "run")
-        if is_guess and any(flag not in line and program in re.split(r"[ /]", line) for program, flag in self._demands):
+        if is_guess and self._rules.lacks_a_flag(line):
             return None
-        for call, warning in ((call, one) for call in calls(line) for one in self._warnings):
-            if _rules_out(warning.call, call, is_authors=candidate.cost < WORKFLOW - 1):
-                if len(warning.call.words) > 1:
-                    self.heeded[warning.call.text] = warning.file
-                return None
+        is_authors = candidate.cost < WORKFLOW - 1 and not (candidate.source == DERIVED and candidate.meaning.script)
+        if warning := self._rules.warning_against(line, is_authors=is_authors):
+            if len(warning.call.words) > 1:
+                self.heeded[warning.call.text] = warning.file
+            return None
         return candidate._replace(line=line) if len(line) <= _LONGEST and line.isprintable() else None
 
     def _mentioned(self) -> Iterator[Candidate]:
@@ -100,17 +94,24 @@ class Evidence:
                 meaning = self.interpreter.meaning(calls(line)[0])
             for purpose, cost in meaning.costs.items() if meaning else ():
                 if meaning and _is_meant(mention, purpose, meaning):
-                    yield Candidate(purpose, line, mention.file, mention.cost + cost, meaning)
+                    # The project's own script knows what its tools need, and a tool that is only spoken of may be
+                    # there as an example of anything.
+                    standing = -0.3 * (cost == 0) if meaning.script else 0 if mention.is_advice else RUNNER
+                    yield Candidate(purpose, line, mention.file, mention.cost + cost + standing, meaning)
 
     def _cmake_builds(self) -> Iterator[Candidate]:
-        """The one build that takes two commands."""
+        """The one build that takes two commands. It has to make the tests too, or ctest would find none."""
+        usual = " ".join(line for _, purpose, line in self.folder.once(conventions_of) if purpose == "build")
         for first, second in pairwise(self._mentions if "CMakeLists.txt" in self.folder.files else ()):
-            line = f"{first.call.text} && {second.call.text}"
+            switch = "" if re.search("TEST|--preset", first.call.text) else "".join(re.findall(r" -D\w+=ON", usual))
+            line = f"{first.call.text}{switch} && {second.call.text}"
             is_pair = re.fullmatch(r"cmake (?:.* )?(?:-B|--preset).* && cmake --build .*", line)
-            if is_pair and not re.search(r"[$<]|\.\.|--target|(?:Visual|Xcode|INSTALL|TOOLCHAIN)", line):
-                yield Candidate(
-                    "build", line, first.file, first.cost + 0.5 * line.count(" -D"), Meaning({}, "C/C++", "cmake")
-                )
+            is_other = re.search(r"[$<]|\.\.|--target|Visual|Xcode|INSTALL|TOOLCHAIN|(?i:TEST\w*=(?:OFF|0))", line)
+            # CI builds many variants, and each of its options is there for one of them.
+            is_variant = _is_ci(first) and re.search(r" -D ?(?!CMAKE_BUILD_TYPE|\w*TEST)|--preset(?![= ]def)", line)
+            if is_pair and not (is_other or is_variant):
+                cost = first.cost + 0.5 * first.call.text.count(" -D")
+                yield Candidate("build", line, first.file, cost, Meaning({}, "C/C++", "cmake"))
 
     def _defined(self) -> Iterator[Candidate]:
         in_use = {one.call.words[0] for one in self._mentions}
@@ -141,65 +142,20 @@ class Evidence:
 
     def _usual(self) -> Iterator[Candidate]:
         usual = [*self.folder.once(conventions_of)]
-        if self.interpreter.composes_itself and len(self.interpreter.stacks) > 1:
+        if self.interpreter.composes_itself and self.interpreter.stacks - {"", "Docker"}:
             usual.append(("Docker", "run", "docker compose up"))
         for stack, purpose, line in usual:
             known = self.interpreter.meaning(calls(line)[-1]) if calls(line) else None
             meaning = known._replace(stack=stack) if known else Meaning({}, stack, line)
-            yield Candidate(purpose, line, USUAL, CONVENTION + (stack == "Docker"), meaning)
-
-    def _with_habits(self, line: str) -> str:
-        """Where the project's rules start a program in one way only, as `fvm flutter` or `uv run --frozen`."""
-        if len(found := calls(line)) != 1:
-            return line
-        call, rules = found[0], [one.call for one in self._said if one.cost < GUIDE]
-        launchers = {one.launcher for one in rules if one.words[0] == call.words[0] and len(one.words) > 1}
-        if (
-            not call.launcher
-            and len(launchers) == 1
-            and not re.search("=|coverage|--python", launcher := launchers.pop())
-        ):
-            line = launcher + line
-        if not call.launcher and line == call.text:
-            line = _environment_of(call.words[0], self.folder, {one.call.program for one in self._said}) + line
-        for flag in ("--frozen", "--locked", "--no-sync"):
-            uses = [flag in one.text for one in rules if one.text.startswith("uv run ")]
-            if (sum(uses) * 2 > len(uses) or ("uv", flag) in self._demands) and not re.search(
-                "--frozen|--locked|--no-sync", line
-            ):
-                line = re.sub(r"^uv (run|sync)\b" if flag != "--no-sync" else r"^uv (run)\b", rf"uv \1 {flag}", line)
-        return line
+            yield Candidate(purpose, line, USUAL, CONVENTION + {"": 0.5, "Docker": 1}.get(stack, 0), meaning)
 
 
-def _environment_of(program: str, folder: Folder, in_guides: set[str]) -> str:
-    """A guide takes an activated environment for granted, and an assistant's shell has none."""
-    if program in ("rspec", "rubocop", "standardrb") and re.search(rf"gem .{program[:7]}", folder.text("Gemfile")):
-        return "bundle exec "
-    package = _PYTHON_PROGRAMS.get(program)
-    is_dependency = package and re.search(
-        rf"""(?m)["']{package} *["'<>=~[]|^{package} *=""", folder.text("pyproject.toml")
-    )
-    manager = python_manager(folder) if is_dependency else ""
-    return f"{manager} run " if manager in in_guides else ""
+def _is_ci(mention: Mention) -> bool:
+    return mention.file.endswith((".yml", ".yaml"))
 
 
 def _is_meant(mention: Mention, purpose: str, meaning: Meaning) -> bool:
-    if purpose in ("one test", "run") and mention.file.endswith((".yml", ".yaml")):
+    if purpose in ("one test", "run") and _is_ci(mention):
         return False  # CI does these for reasons of its own
     # Outside its part for developers, a README mostly tells users what to run in their own projects.
     return mention.cost < ASIDE or bool(meaning.script) or purpose != "run" or meaning.stack != "Python"
-
-
-def _rules_out(warning: Call, call: Call, *, is_authors: bool) -> bool:
-    """The author's own longer form of a command stands: a warning is often against leaving a flag out."""
-    banned, words = _plain(warning), _plain(call)
-    if len(banned) == 1 and banned[0] in ("make", "tox", "nox", "just", "task", "rake"):
-        return words == banned
-    if words[: len(banned)] != banned:
-        return False
-    return len(banned) == len(words) or not is_authors or banned in (["npm"], ["yarn"], ["pnpm"], ["pip"])
-
-
-def _plain(call: Call) -> list[str]:
-    text = re.sub(r"^(npm|pnpm|yarn|composer) run ", r"\1 ", call.text)
-    return re.sub(r"^(?:\.\.?/)+", "", text).split()

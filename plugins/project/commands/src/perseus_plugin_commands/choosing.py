@@ -4,20 +4,17 @@ import re
 
 from perseus_plugin_commands.briefing import PURPOSES, Briefing, Choice
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
-from perseus_plugin_commands.one_test import as_template, one_test
-from perseus_plugin_commands.packages import packages_of, source_count, stack_shares
-from perseus_plugin_commands.prose import CONVENTION
+from perseus_plugin_commands.guides import CONVENTION
+from perseus_plugin_commands.one_test import as_template, contradicts, one_test
+from perseus_plugin_commands.packages import Package, packages_of, source_count, stack_shares
 from perseus_plugin_commands.shell import PLACEHOLDER, calls
-from perseus_plugin_manifests import Folder, Project, conventions_of, package_manager
+from perseus_plugin_manifests import LOCK_FILES, Folder, Project, conventions_of, package_manager
 
 _SECOND_STACK = 0.15  # the share of source files from which a stack gets commands of its own
 _NAMED_PACKAGES = 12
 _DETAILED_PACKAGES = 3
-_AT_THE_TOP = "in the top folder"
 _GENERAL_RUNNERS = ("make", "just", "task", "mise")
-_WORKSPACES = {
-    "Node": ("pnpm-workspace.yaml", "pnpm-lock.yaml", "yarn.lock", "package-lock.json", "bun.lock", "bun.lockb")
-}
+_BUILT_TOGETHER = ("Rust", "Go", "Java", ".NET")
 
 
 def survey(project: Project, folder: Folder) -> Briefing:
@@ -54,13 +51,16 @@ def survey(project: Project, folder: Folder) -> Briefing:
             and (own := _of_package(project, package.path))
             and any(one.purpose in ("test", "run") for one in own)
         ):
-            own = [one for one in own if one.note != _AT_THE_TOP]
+            own = [one for one in own if one.folder == package.path]
             details.append(Briefing(package.path, own, [], [], 0, [], [], [one.stack for one in own]))
-    if main and covered and not details and not any(one.purpose == "one test" for one in choices):
-        single = [one for one in _of_package(project, main[0].path) if one.purpose == "one test"]
-        choices += [one._replace(note=f"in {main[0].path}/") for one in single[:1]]
+    if main and covered and not details:
+        # What the top folder cannot answer, the largest package can: in full if it is most of the project.
+        is_most = main[0].sources * 2 > source_count(project)
+        wanted = {"one test", *(("lint", "type check") if is_most else ())} - {one.purpose for one in choices}
+        own = _of_package(project, main[0].path) if wanted else []
+        choices += {one.purpose: one for one in reversed(own) if one.purpose in wanted}.values()
     if not any(one.purpose == "run" for part in (briefing, *details) for one in part.choices):
-        choices += _only_program(project, [one.path for one in main[:_NAMED_PACKAGES]], briefing.stacks)
+        choices += _main_program(project, main[:_NAMED_PACKAGES], briefing.stacks[0]) if briefing.stacks else []
     if len(details) == len(packages):
         main = []
     return briefing._replace(
@@ -68,14 +68,20 @@ def survey(project: Project, folder: Folder) -> Briefing:
     )
 
 
-def _only_program(project: Project, paths: list[str], stacks: list[str]) -> list[Choice]:
-    """How to run the one package that is a program, if there is just one."""
-    folders = filter(None, map(project.folder, paths))
-    programs = [
-        one.path for one in folders if any(row[:2] == (stacks[0], "run") for row in stacks[:1] and conventions_of(one))
-    ]
-    runs = [one for one in _of_package(project, programs[0]) if one.purpose == "run"] if len(programs) == 1 else []
-    return [one._replace(note=f"in {programs[0]}/") for one in runs]
+def _main_program(project: Project, packages: list[Package], stack: str) -> list[Choice]:
+    """How to run the package that is the product. Beside a library, a package that runs is mostly a sample."""
+
+    def is_program(package: Package) -> bool:
+        folder = project.folder(package.path)
+        return bool(folder) and any(row[:2] == (stack, "run") for row in conventions_of(folder or project.root))
+
+    if stack not in _BUILT_TOGETHER:
+        packages = [one for one in packages[:1] if one.sources * 2 > source_count(project)]
+    programs = [one.path for one in packages if is_program(one)]
+    if len(programs) > 1:
+        named = [path for path in programs if re.search(r"(?i)[/._-]cli$|^cli$", path)]
+        programs = programs[:1] if programs[0] == packages[0].path else named
+    return [one for one in _of_package(project, programs[0]) if one.purpose == "run"] if len(programs) == 1 else []
 
 
 def _of_package(project: Project, path: str) -> list[Choice]:
@@ -90,7 +96,9 @@ def _choices(project: Project, evidence: Evidence) -> list[Choice]:
     for purpose in PURPOSES:
         offered = [one for one in found if one.purpose == purpose and one.cost < CONVENTION + 1.5]
         if purpose == "one test":
-            derived = (one_test(one, folder) for one in chosen if one.purpose == "test")
+            tests = [one for one in chosen if one.purpose == "test"]
+            offered = [one for one in offered if not contradicts(one, tests)]
+            derived = (one_test(one, evidence.interpreter) for one in tests)
             offered += filter(None, (one and evidence.as_the_author_would(one) for one in derived))
             offered.sort(key=lambda one: one.cost)
         chosen += _best(
@@ -98,13 +106,15 @@ def _choices(project: Project, evidence: Evidence) -> list[Choice]:
             stacks,
             present if purpose == "install" or (purpose == "build" and stacks[:1] in (["PHP"], ["Ruby"])) else stacks,
         )
+    served = {one.meaning.stack for one in chosen if one.purpose == "install"}
+    if any(one.meaning.runner == "npm" for one in chosen) and served.isdisjoint({"", "Node"}):
+        chosen += [one for one in found if (one.purpose, one.meaning.stack) == ("install", "Node")][:1]
     choices = [_choice(one, folder) for one in _in_one_build_folder(chosen)]
     if folder.parents and (top := _installed_from(folder, stacks)):
         above = [
             one for one in _choices(project, Evidence(top)) if one.purpose == "install" and one.stack in ("", "Node")
         ]
-        note = f"in {top.path}/" if top.path else _AT_THE_TOP
-        choices = [one._replace(note=note) for one in above] + [one for one in choices if one.purpose != "install"]
+        choices = above + [one for one in choices if one.purpose != "install"]
     return choices
 
 
@@ -140,7 +150,7 @@ def _of_one_build_tool(found: list[Candidate]) -> list[Candidate]:
     """Where a project can be built in two ways, a test of the one does not follow a build of the other."""
     for tools, purposes in (
         (("mvn", "gradle"), ("test", "build")),
-        (("cmake|ctest", "make check|autoreconf|./configure"), ("build",)),
+        (("cmake|ctest", "make check|autoreconf|autogen|configure"), ("build",)),
     ):
         sides = {one.line: tool for one in found for tool in tools if re.match(rf"[./]*(?:{tool})", one.line)}
         best = next((sides.get(one.line) for one in found if one.purpose in purposes), None)
@@ -151,7 +161,7 @@ def _of_one_build_tool(found: list[Candidate]) -> list[Candidate]:
 def _in_one_build_folder(chosen: list[Candidate]) -> list[Candidate]:
     """ctest must look where the chosen build wrote."""
     build = next((one.line for one in chosen if one.purpose == "build"), "")
-    folder = re.search(r"cmake --build (\w\S*)", build)
+    folder = re.search(r'cmake --build "?(?:\./)?(\w[^\s"]*)', build)
     return [
         one._replace(line=re.sub(r"(?<=--test-dir )\S+", lambda _: folder[1], one.line)) if folder else one
         for one in chosen
@@ -161,8 +171,7 @@ def _in_one_build_folder(chosen: list[Candidate]) -> list[Candidate]:
 
 def _installed_from(folder: Folder, stacks: list[str]) -> Folder | None:
     """The top of the Node workspace that a package belongs to."""
-    locks = _WORKSPACES["Node"]
-    if "Node" not in stacks or folder.first(*locks):
+    if "Node" not in stacks or folder.first("pnpm-workspace.yaml", *LOCK_FILES["Node"]):
         return None
     tops = (
         one for one in folder.parents if one.first("pnpm-workspace.yaml") or "workspaces" in one.data("package.json")
@@ -178,4 +187,4 @@ def _choice(candidate: Candidate, folder: Folder) -> Choice:
     elif candidate.purpose == "format" and candidate.meaning.only_checks:
         note = "only checks"
     programs = list(dict.fromkeys(call.program for call in calls(line)))
-    return Choice(candidate.purpose, line, candidate.source, candidate.meaning.stack, note, programs)
+    return Choice(candidate.purpose, line, candidate.source, candidate.meaning.stack, note, programs, folder.path)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from perseus_plugin_commands.arguments import judge
+from perseus_plugin_commands.arguments import PARTIAL, judge, setting_cost
+from perseus_plugin_commands.names import RELEASE_NAME, purpose_of_name, stack_of_name
 from perseus_plugin_commands.purposes import SERVES, Meaning, script_costs
 from perseus_plugin_commands.shell import Call, calls
-from perseus_plugin_commands.tools import RELEASE_NAME, RELEASES, Tool, purpose_of_name, tools_of
+from perseus_plugin_commands.tools import RELEASES, Tool, tools_of
 from perseus_plugin_manifests import (
     STACKS,
     Command,
@@ -56,7 +57,11 @@ _DISPATCHER = (
     r"(?P<Node>pnpm (?:-r|--recursive)(?: run)?|(?:pnpm |yarn )?(?:nx run-many -t|turbo(?: run)?|lerna run))"
     r"|(?P<Rust>cargo xtask)"
 )
-_NEEDS_ARGUMENTS = r'\$\{1:?\?|\$#"? +(?:-eq +0|==? +0|-lt +[1-9]|-ne +[1-9])|-z "\$\{?1'
+_IN_CODE = {"mage": ("magefile.go", "Go"), "invoke": ("tasks.py", "Python"), "inv": ("tasks.py", "Python")}
+_NEEDS_ARGUMENTS = (
+    r'\$\{1:?\?|(?:\$#"? +(?:-eq +0|==? +0|-lt +[1-9]|-ne +[1-9])|-z "\$\{?1)(?:(?!\belse\b|\bfi\b)[\s\S]){0,400}?'
+    r"(?:exit|[uU]sage)"
+)
 _DELEGATES = r"(?<![\w-])(?:turbo|lerna|nx run-many)\b|pnpm .*(?:-r|--recursive|--parallel)\b|workspaces"
 _MOST_SERVICES = 20
 _MOST_STEPS = 60
@@ -81,16 +86,18 @@ class Interpreter:
             return None
         costs, found = {}, [(tool, rest) for tool, rest in tools_of(call.core) if self._is_set_up(tool, call, rest)]
         if not (found and "/" in call.words[0]) and (script := self._script(call)):
-            return self.script_meaning(*script, label) or self._dispatched(call)
+            meaning = self.script_meaning(*script, label) or self._dispatched(call)
+            added = setting_cost(call.launcher)
+            return meaning and meaning._replace(costs={key: cost + added for key, cost in meaning.costs.items()})
         for tool, rest in found:
             rest = re.sub(r"(?<!\S)\w[\w-]*", "", rest) if tool.stack == "Docker" else rest  # the names of services
             # A dependency's program is not on PATH, so the script that calls it serves better.
             is_bare = tool.stack == "Node" and tool.needs == "=" and not call.launcher and "/" not in call.words[0]
             detour = (
-                1.5 * bool(re.search("docker|coverage", call.launcher)) + 3.5 * is_bare + 0.5 * call.launcher.count("=")
+                1.5 * bool(re.search("docker|coverage", call.launcher)) + 3.5 * is_bare + setting_cost(call.launcher)
             )
-            if verdict := judge(tool.purpose, rest, self.folder, takes_names=tool.stack == "Rust"):
-                costs[verdict[0]] = tool.cost + verdict[1] + detour
+            if verdict := judge(tool.purpose, rest, self.folder, label, takes_names=tool.stack == "Rust"):
+                costs[verdict[0]] = tool.cost + verdict[1] + detour + PARTIAL * _misses_packages(tool, verdict[0], rest)
         if not costs:
             return self._dispatched(call)
         return Meaning(costs, found[0][0].stack, found[0][0].pattern, tuple((call, *row) for row in found))
@@ -103,6 +110,9 @@ class Interpreter:
         }
         if (found := re.fullmatch(_DISPATCHER, head)) and found.lastgroup in self.stacks:
             return Meaning(costs, str(found.lastgroup), call.core)
+        file, stack = _IN_CODE.get(head.removesuffix(" -v"), ("", ""))
+        if file and re.search(rf"(?im)^(?:func|def) {re.escape(name)}\(", self.folder.text(file)):
+            return Meaning(costs, stack, call.core)
         is_own = re.fullmatch(r"\./(?!gradlew|mvnw|manage)[\w.-]+ \S+", call.text) and name in self.folder.text(head)
         return Meaning(costs, "", call.core) if is_own else None
 
@@ -117,12 +127,16 @@ class Interpreter:
             return None
         steps = tuple((call, *row) for call in reached for row in tools_of(_without_runner(call.core)))
         own_stacks = {tool.stack for _, tool, _ in steps if tool.stack not in ("", "Docker")}
-        stack = own_stacks.pop() if len(own_stacks) == 1 else "" if own_stacks else _STACKS.get(runner, "")
-        meaning = Meaning({}, stack, f"{runner} {script.name}", steps, runner, script)
-        for purpose, cost in script_costs(meaning, script.name, text, label).items():
+        own_stacks = own_stacks or {_STACKS.get(runner) or stack_of_name(script.name)}
+        stack = own_stacks.pop() if len(own_stacks) == 1 else ""
+        meaning = Meaning({}, stack, f"{runner} {script.name}", steps, runner, script, text)
+        name = "cli" if runner == "npm" and script.name in self._own_programs else script.name
+        for purpose, cost in script_costs(meaning, name, label).items():
             if purpose == "run" and re.search(_DELEGATES, text) and not self._a_package_serves(script.name):
                 continue
-            verdict = judge(purpose, arguments, self.folder, takes_names=False)
+            verdict = judge(purpose, arguments, self.folder, label, takes_names=False)
+            if re.search(r"(?:^| )(?:-w|--workspace|--filter|-F)[ =]", arguments) and runner == "npm":
+                continue  # another package's script of that name
             if verdict and (verdict[0] == "one test" or "<" not in script.line):
                 meaning.costs[verdict[0]] = cost + verdict[1] + 2 * (purpose == "format" and meaning.only_checks)
         return meaning if meaning.costs else None
@@ -140,7 +154,7 @@ class Interpreter:
         words = call.words[1:] if call.words[0] in ("bash", "sh", "python", "python3", "node") else call.words
         path = posixpath.normpath(words[0]) if words else ""
         is_own = re.fullmatch(
-            r"(?:(?:\.?\w+/)?(?:scripts?|bin|hack|tools|ci|dev)/)?[\w-]+(?:\.(?:sh|py|[mc]?[jt]s))?", path
+            r"(?:(?:\.?\w+/)?(?:scripts?|bin|hack|tools|ci|dev|tests?)/)?[\w-]+(?:\.(?:sh|py|[mc]?[jt]s))?", path
         )
         if is_own and ("/" in words[0] or words != call.words) and self.folder.glob(path):
             name = posixpath.splitext(posixpath.basename(path))[0]
@@ -153,6 +167,13 @@ class Interpreter:
         body = "\n".join([script.body, *(one.body for one in hooks if one and RELEASES.search(one.body))])
         for call in (call for line in body.replace("\\\n", " ").split("\n")[:300] for call in calls(line)):
             found = self._script(call)
+            if (
+                found
+                and found[0] == "script"
+                and re.match(r"[a-z][\w:-]*(?: |$)", found[2])
+                and not self.folder.has(found[2])
+            ):
+                found = None  # one file for many jobs, of which this is one
             inner = [(found[0], _given(*found))] if found else self._run_together(call)
             fresh = [(kind, one) for kind, one in inner if (kind, one.name) not in seen and len(seen) < _MOST_STEPS]
             if not fresh:
@@ -214,6 +235,11 @@ class Interpreter:
         return is_small and bool(re.search(r"(?m)^\s+build:|^\s+- ['\"]?\./?:|^include:", text))
 
     @cached_property
+    def _own_programs(self) -> set[str]:
+        package = self.folder.data("package.json")
+        return {str(package.get("name"))} if isinstance(package.get("bin"), str) else set(section(package, "bin"))
+
+    @cached_property
     def _named(self) -> str:
         """Where a project names its tools."""
         parts = []
@@ -226,6 +252,14 @@ class Interpreter:
             ]
             parts += [*sorted(folder.files), *map(folder.text, lists)]
         return "\n".join(parts)
+
+
+def _misses_packages(tool: Tool, purpose: str, arguments: str) -> bool:
+    """Without `./...`, Go's own checks see one folder."""
+    is_by_package = (
+        tool.stack == "Go" and purpose in ("test", "lint", "format") and "golangci-lint run" not in tool.pattern
+    )
+    return is_by_package and "." not in arguments
 
 
 def _given(runner: str, script: Command, arguments: str) -> Command:

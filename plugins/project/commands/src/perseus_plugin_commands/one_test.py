@@ -2,44 +2,32 @@
 
 import re
 
+from perseus_plugin_commands.arguments import CONFIGURES, SWITCH, arguments_of
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate
+from perseus_plugin_commands.meaning import Interpreter
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import Tool
-from perseus_plugin_manifests import Folder, package_manager
+from perseus_plugin_manifests import Folder, node_launcher
 
-_LAUNCHERS = {"npm": "npx ", "pnpm": "pnpm exec ", "yarn": "yarn ", "bun": "bunx "}
-_BUILD_TAGS = r""" --?tags[= ](?:'[\w, ]+'|"[\w, ]+"|[\w,]+)(?= |$)"""
+_HAND_ARGUMENTS_ON = ("npm", "composer", "deno", "mix", "poe", "pdm")
+_POSARGS = {"tox": ("tox.ini", r"\bpytest\b.*(?:\\\n.*)*\{posargs"), "nox": ("noxfile.py", r"session\.posargs")}
+_OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec "
 
 
-def one_test(test: Candidate, folder: Folder) -> Candidate | None:
-    runs = [step for step in test.meaning.steps if step[1].purpose == "test"]
-    if not runs or not runs[0][1].selector:
-        return None
-    call, tool, arguments = runs[0]
-    script = test.meaning.script
-    if not script:
-        line = _selecting(calls(test.line)[-1], tool, folder)
-    elif _passes_arguments_on(test, call, arguments, folder):
-        is_parted = test.line.startswith("npm") or (test.meaning.runner == "composer" and tool.selector[0] == "-")
-        line = f"{test.line}{' --' * is_parted} {tool.selector}"
-    elif (
-        test.meaning.runner == "npm"
-        and tool.stack == "Node"
-        and not re.search(r"[$=].* |cd ", call.launcher + script.body[:3])
-    ):
-        is_installed = call.words[0] not in ("node", "bun", "yarn", "pnpm") and not call.launcher
-        line = _LAUNCHERS[package_manager(folder) or "npm"] * is_installed + _selecting(call, tool, folder)
-        line = "" if re.search(r"\bcd |\$", script.body + line) else line
-    elif tool.stack == "Go" and (tags := re.search(_BUILD_TAGS, call.text)):
-        line = f"go test{tags[0]} {tool.selector}"  # without its tags, a test does not compile or is not found
-    else:
-        return None
+def one_test(test: Candidate, interpreter: Interpreter) -> Candidate | None:
+    line = _through_environments(test, interpreter.folder)
+    step = next((step for step in test.meaning.steps if step[1].purpose == "test"), None)
+    if not line and step and step[1].selector:
+        line = _through_script(test, *step, interpreter.folder) or _by_the_tool(test, *step, interpreter)
     source = USUAL if test.source == USUAL else DERIVED
-    return (
-        test._replace(purpose="one test", line=line, source=source, cost=test.cost + 1.5)
-        if line.endswith(tool.selector)
-        else None
-    )
+    return test._replace(purpose="one test", line=line, source=source, cost=test.cost + 1.5) if line else None
+
+
+def contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
+    """Whether the project is seen to run its tests with other tools than the convention's."""
+    steps = (step for one in tests for step in one.meaning.steps)
+    used = {tool.pattern for _, tool, _ in steps if tool.selector and tool.stack == guess.meaning.stack}
+    return guess.source == USUAL and bool(used and guess.meaning.steps) and guess.meaning.identity not in used
 
 
 def as_template(candidate: Candidate, folder: Folder) -> str:
@@ -51,65 +39,75 @@ def as_template(candidate: Candidate, folder: Folder) -> str:
     return re.sub(r"(?<= )[\w./-]*\w\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart)\b(?![\w.>])", placeholder, candidate.line)
 
 
-def _is_place(word: str, before: str, folder: Folder) -> bool:
-    """Whether it tells the runner where to look, so that one more file would not narrow the run."""
-    word = word.strip("\"'")
-    is_value = before in (
-        "-c",
-        "--config",
-        "-r",
-        "--require",
-        "--import",
-        "--loader",
-        "--configuration",
-        "--test-dir",
-        "-C",
-    )
-    return (
-        word[:1] not in "-" and not is_value and ("*" in word or word.endswith("...") or folder.has(word.split("=")[0]))
-    )
+def _through_environments(test: Candidate, folder: Folder) -> str:
+    """Where tox or nox makes the environment, no other may have the tests' dependencies."""
+    call = calls(test.line)[-1]
+    file, hands_on = _POSARGS.get(call.words[0], ("", ""))
+    is_one_environment = len(call.words) > 2 and "--" not in call.words  # all of them would include the linter's
+    is_pytest = call.words[0] == "tox" or "pytest" in test.meaning.text
+    takes_names = file and is_one_environment and is_pytest and re.search(hands_on, folder.text(file))
+    return f"{test.line} -- -k <name>" if takes_names else ""
 
 
-def _passes_arguments_on(test: Candidate, call: Call, arguments: str, folder: Folder) -> bool:
-    script = test.meaning.script
-    last = calls(script.body.strip().rpartition("\n")[2])[-1:] if script else []
-    words = arguments.split()
-    if test.meaning.runner == "composer" and script and "\n" in script.body.strip():
-        return False  # it hands the arguments to every step
-    return (
-        test.meaning.runner in ("npm", "composer", "deno", "mix", "poe", "pdm")
-        and last == [call]
-        and not any(_is_place(word, before, folder) for before, word in zip(["", *words], words, strict=False))
-    )
-
-
-def _selecting(call: Call, tool: Tool, folder: Folder) -> str:
-    if " -- " in call.text:
+def _through_script(test: Candidate, call: Call, tool: Tool, arguments: str, folder: Folder) -> str:
+    """Where a script's arguments reach the tool, and the script names no files of its own."""
+    script, runner = test.meaning.script, test.meaning.runner
+    if not script or runner not in _HAND_ARGUMENTS_ON:
         return ""
-    words = list(call.words)
-    if tool.stack == "Java":
-        if not (folder.has("src/test") and not folder.glob("*/pom.xml")) and "mvn" in words[0]:
+    *earlier, last = script.body.strip().split("\n")
+    values = (one.value for one in arguments_of(arguments) if one.value and not CONFIGURES.fullmatch(one.flag))
+    names_files = any("*" in value or folder.has(value) for value in values)
+    # Composer hands them to every step.
+    if calls(last)[-1:] != [call] or names_files or (earlier and runner == "composer"):
+        return ""
+    is_parted = test.line.startswith("npm") or (runner == "composer" and tool.selector[0] == "-")
+    return f"{test.line}{' --' * (is_parted and ' -- ' not in test.line)} {tool.selector}"
+
+
+def _by_the_tool(test: Candidate, call: Call, tool: Tool, arguments: str, interpreter: Interpreter) -> str:
+    folder = interpreter.folder
+    line = _selecting(call, tool, arguments, folder)
+    if test.meaning.script:
+        # Outside its script, a step needs the same folder and a way to find its program.
+        if re.search(r"(?m)^(?:cd|pushd) ", test.meaning.text) or "docker" in call.launcher:
             return ""
-        if "gradle" in words[0]:
-            task = next(word for word in words[1:] if "test" in word.lower() and word[0] != "-")
-            # A filter fails in each module where it matches nothing, and only the variant's own task takes one.
-            task = re.sub(r"(test\w*Debug)$", r"\1UnitTest", task)
-            words = [words[0], task if ":" in task or folder.has("src/test") else f":<module>:{task}"]
-    elif tool.selector[0] != "-" and tool.stack != "Rust":
-        head = max(
-            (
-                index
-                for index, word in enumerate(words[:3])
-                if word in ("test", "run") and tool.stack != "Python" and "ocha" not in words[0]
-            ),
-            default=0,
-        )
-        head = 2 if "manage.py" in call.text else head
-        words[head + 1 :] = [
-            word
-            for before, word in zip(words[head:], words[head + 1 :], strict=False)
-            if not _is_place(word, before, folder)
-        ]
-    if tool.stack == ".NET" and "Testing.Platform" in folder.text("global.json"):
+        if tool.stack == "Node" and tool.needs == "=":
+            settings = "".join(re.findall(r"""\b\w+=(?:"[^"]*"|'[^']*'|\S*) """, call.launcher))
+            program = re.sub(r"^(?:(?:yarn|pnpm)(?: run)? |\S*/)", "", line.removeprefix(call.launcher))
+            line = f"{settings}{node_launcher(folder)} {program}"
+        elif tool.stack not in ("Go", "Rust", "Node") and not re.search(_OWN_ENVIRONMENT, call.launcher):
+            return ""
+    # What was put together must itself read as a command for one test.
+    meaning = interpreter.meaning(calls(line.replace("<module>", "module"))[0]) if line else None
+    return line if meaning and "one test" in meaning.costs else ""
+
+
+def _selecting(call: Call, tool: Tool, arguments: str, folder: Folder) -> str:
+    """The tool with the flags that it needs, and none of those that choose tests or make reports."""
+    head = " ".join(call.words).removesuffix(arguments).split()
+    if head[-1] == "discover":
+        head, arguments = head[:-1], ""
+    elif tool.stack == "Java":
+        head = _one_module(head, folder)
+    elif head[0] == "gotestsum" or head[-1] == "vitest":
+        head = ["go", "test"] if tool.stack == "Go" else [*head, "run"]
+    if not head or (tool.stack == ".NET" and "Testing.Platform" in folder.text("global.json")):
         return ""
-    return f"{call.launcher}{' '.join(words)} {tool.selector}"
+    own = arguments if tool.stack == "Go" else re.split(r"(?:^| )-- ", arguments)[0]
+    kept = [
+        one.text
+        for one in arguments_of(own)
+        if CONFIGURES.fullmatch(one.flag)
+        or (SWITCH.fullmatch(one.flag) and one.flag not in ("--", "--run", "-short", "-v"))
+        or (tool.stack == ".NET" and not one.flag)
+    ]
+    launcher = re.sub(r"(?:python\S* -m )?coverage run .*", "", call.launcher)
+    return launcher + " ".join([*head, *kept, tool.selector])
+
+
+def _one_module(head: list[str], folder: Folder) -> list[str]:
+    """A filter fails in each module where it matches nothing."""
+    if "mvn" in head[0]:
+        return head if folder.has("src/test") and not folder.glob("*/pom.xml") else []
+    task = re.sub(r"(test\w*Debug)$", r"\1UnitTest", head[-1])  # only the variant's own task takes a filter
+    return [head[0], task if ":" in task or folder.has("src/test") else f":<module>:{task}"]

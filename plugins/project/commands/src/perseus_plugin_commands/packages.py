@@ -14,6 +14,7 @@ _NOT_A_PACKAGE = (
 _SIDELINE = (
     r"(?i)(?:^|[/._-])(?:examples?|demos?|samples?|playgrounds?|tests?|testing|\w+tests?|\w*migrations|e2e|bench\w*|docs?|site|www|website|guides?|"
     r"experimental|scripts?|support|xtask|tools?|fuzz|perf|starters?|sandbox|build-logic|buildSrc)(?:$|[/._-])"
+    r"|(?-i:(?:Test|Sample|Demo|Example|Benchmark)s?(?![a-z]))"
 )
 # These also lie in folders that are no package of their own.
 _WEAK_SIGNS = ("Makefile", "CMakeLists.txt", "meson.build", "requirements.txt", "pytest.ini", "tox.ini", "setup.cfg")

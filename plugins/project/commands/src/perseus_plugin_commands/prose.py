@@ -2,59 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from perseus_core import REGION_BEGIN, REGION_END, FenceTracker
-from perseus_plugin_commands.purposes import purpose_of_label
+from perseus_plugin_commands.blocks import blocks_of
+from perseus_plugin_commands.guides import ASIDE, README, authors_text, guides_of
+from perseus_plugin_commands.names import purpose_of_label
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_manifests import Folder
 
-CONTEXT, GUIDE, README, WORKFLOW, RUNNER, ASIDE, CONVENTION = 0.0, 1.0, 1.5, 2.75, 3.5, 4.0, 6.0
-"""What each source adds to a command's cost. An aside is the part of a README that is not for developers."""
-
-_CONTEXT_FILES = (
-    "AGENTS.md",
-    "CLAUDE.md",
-    ".claude/CLAUDE.md",
-    "GEMINI.md",
-    ".github/copilot-instructions.md",
-    ".cursorrules",
-)
-_GUIDE_FOLDER = r"(?i)\.github|(?:dev[-_]?)?docs?|documentation|dev|contribut\w+|website"
-_FOR_CONTRIBUTORS = r"(?:contribut(?:ing|e|ors?)|develop(?:ment|ing)|hacking)(?:[-_](?:guide|setup|environment))?"
-# Under docs/, a page on testing or building is mostly about the users' own projects.
-_GUIDE = re.compile(
-    rf"(?i)(?:(?:.*/)?contributing|(?:[^/]+/){{0,2}}{_FOR_CONTRIBUTORS}|(?:\.github/)?(?:build(?:ing)?|testing|developers?)(?=\.)"
-    rf"|(?:.*/)?(?:{_FOR_CONTRIBUTORS}|dev|dev[-_/]?docs|developers?-guide)/"
-    r"(?:index|readme|getting.started|[\w-]*(?:basics|code|quick.?start|workflow|local|pull.request)[\w-]*|"
-    r"[\w-]*dev-server|[\w-]*(?:setup|testing|tests|building|environment))"
-    r")(?:\.(?:mdx?|markdown|rst|adoc)|(?<=[gt])\.txt)"
-)
-_TRANSLATED = re.compile(r"(?i)/(?:i18n|zh[\w-]*|ja|ko|fr|de|es|pt[\w-]*|ru|it|tr|versioned\w*|blog|ISSUE_TEMPLATE)/")
-_MOST_GUIDES = 8
-_README = r"(?i)readme(?:\.(?:md|markdown|rst|txt|adoc))?"
 _FOR_DEVELOPERS = r"(?i)develop|contribut|\btest(?:s|ing)?\b|\bbuild(?:ing)?\b|from source|hacking|local|lint|compil"
 _OTHER_SUBJECT = (
     r"(?i)releas|deploy|publish|troubleshoot|benchmark|profiling|translat|windows|fuzz|\bdocs\b|documentation|website|"
     r"upgrad|migrat|debugging|\bexamples?\b|production|packaging|reporting|bug report"
-)
-_SHELLS = frozenset(
-    {
-        "",
-        "sh",
-        "bash",
-        "zsh",
-        "shell",
-        "console",
-        "shell-session",
-        "shellsession",
-        "sh-session",
-        "text",
-        "terminal",
-        "fish",
-        "txt",
-    }
 )
 _AGAINST = re.compile(
     r"(?i)(?:\b(?:never|not|avoid|forbidden|instead of|rather than)\b|n[’']t\b|❌)"
@@ -69,12 +28,10 @@ _IN_FOLDER = (
     r"(?=\s*(?:dir|folder|sub|[,:.)]|unless|run|and|$))"
 )
 _FOR_A_TIME = r"(?:\s*(?:[/,]|or|and)\s*`[^`]+`)*\s+(?:between|after (?:each|every)|repeatedly|twice|in parallel)\b"
-# They look like code: :doc:`pytest <pytest:index>`, {ref}`tox`, `black <https://…>`_ and `pre-commit`_.
-_SPHINX_LINK = r"(?::(?:doc|ref|pypi|mod|term):|\{(?:doc|ref|pypi)\})`[^`]+`|(?<![`\w])`\w[^`]*`__?(?![\w*])"
 _TELLS_TO_RUN = r"(?i)(?:\b(?:run|use|with|via)|:)\W*$"
-_SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $"
+_ADVISES = r"(?i)^[\W\d]*$|\b(?:run(?:ning)?|use|using|execute|with|via)\b|[:|]"
+_SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $|\b(?:never|not|no|avoid|only)\b|n[’']t\b"
 _ESSAY = 700  # in a paragraph of so many characters, a command is mostly the subject and not the advice
-_MOST_LINES = 3000
 
 
 class Mention(NamedTuple):
@@ -85,6 +42,8 @@ class Mention(NamedTuple):
     cost: float
     label: str = ""
     """The purpose that the words beside it name."""
+    is_advice: bool = True
+    """False where a sentence only speaks of it."""
 
 
 class Prose(NamedTuple):
@@ -96,35 +55,11 @@ class Prose(NamedTuple):
 
 def prose_of(folder: Folder) -> Prose:
     prose = Prose([], [], [])
-    for name, cost in _guides(folder).items():
+    for name, cost in guides_of(folder).items():
         _Page(folder, name, cost, prose).read()
-    return prose
-
-
-def guide_texts(folder: Folder) -> dict[str, str]:
-    """A folder's context files, guides for contributors and README, by their paths."""
-    return {folder.place(name): _authors_text(folder, name) for name in _guides(folder)}
-
-
-def _authors_text(folder: Folder, name: str) -> str:
-    # What Perseus wrote there came from these very answers.
-    region = rf"{re.escape(REGION_BEGIN)}.*?(?:{re.escape(REGION_END)}|\Z)"
-    return re.sub(rf"(?s){region}|<!--.*?-->", "", folder.text(name))
-
-
-def _guides(folder: Folder) -> dict[str, float]:
-    files = {name: CONTEXT for name in _CONTEXT_FILES if folder.glob(name)}
-    places = [name for name in sorted(folder.folder_names) if re.fullmatch(_GUIDE_FOLDER, name)]
-    pages = [
-        *sorted(folder.files),
-        *(page for depth in ("*", "*/*", "*/*/*") for one in places for page in folder.glob(f"{one}/{depth}")),
-    ]
-    guides = [name for name in pages if _GUIDE.fullmatch(name) and not _TRANSLATED.search(name)]
-    # The README beside a documentation site's own manifest is about that site.
-    guides = [name for name in guides if "readme" not in name.lower() or not folder.has(f"{name}/../package.json")]
-    files |= dict.fromkeys(guides[:_MOST_GUIDES], GUIDE)
-    files |= {name: README for name in sorted(folder.files) if re.fullmatch(_README, name)}
-    return files
+    # A page that gives a command as the one for a purpose warns against it only for some occasion.
+    given = {(one.file, one.call.text) for one in prose.mentions if one.label}
+    return prose._replace(warnings=[one for one in prose.warnings if (one.file, one.call.text) not in given])
 
 
 class _Page:
@@ -136,13 +71,7 @@ class _Page:
         self._lead_in = ""
 
     def read(self) -> None:
-        text = re.sub(_SPHINX_LINK, "", _authors_text(self._folder, self._name))
-        text = re.sub(
-            r"(?m)^(\w.*)\n(?:(=)={2,}|[-~^]{3,})[ \t]*$(?<!^---)",
-            lambda found: f"#{'#' * (not found[2])} {found[1]}",
-            text,
-        )
-        for kind, lines in _blocks(re.sub(r"[ \t]*\\\n\s*", " ", text).split("\n")[:_MOST_LINES]):
+        for kind, lines in blocks_of(authors_text(self._folder, self._name)):
             if kind == "heading":
                 level = len(lines[0]) - len(lines[0].lstrip("#"))
                 self._headings = {key: value for key, value in self._headings.items() if key < level} | {
@@ -195,7 +124,8 @@ class _Page:
                 re.search("[ /]", span[1]) and len(text) < _ESSAY and not re.search(_SPEAKS_OF, before)
             ):
                 here, label = self._here, before if re.search(r"\w", before) else text[end:]
-                self._command(span[1].removeprefix("$ "), 0.25 + bool(is_conditional or is_against), label)
+                doubt, is_advice = 0.25 + bool(is_conditional or is_against), bool(re.search(_ADVISES, before))
+                self._command(span[1].removeprefix("$ "), doubt, label, is_advice=is_advice)
                 self._here = here if "&&" in span[1] else self._here
 
     def _follow_words(self, text: str) -> None:
@@ -213,7 +143,7 @@ class _Page:
             ):
                 self._here = posixpath.relpath(other.path or ".", self._folder.path or ".")
 
-    def _command(self, line: str, doubt: float, label: str) -> None:
+    def _command(self, line: str, doubt: float, label: str, *, is_advice: bool = True) -> None:
         for call in calls(line):
             if call.words[0] in ("cd", "pushd") and len(call.words) > 1:
                 self._change_folder(call.words[1].strip("\"'"))
@@ -221,9 +151,8 @@ class _Page:
                 self._has_cloned = True
             elif self._here is not None and (cost := self._cost_here()) is not None:
                 path = posixpath.normpath(self._folder.place(self._here))
-                self._prose.mentions.append(
-                    Mention(call, "" if path == "." else path, self._file, cost + doubt, purpose_of_label(label[:80]))
-                )
+                path, purpose = "" if path == "." else path, purpose_of_label(label[:80])
+                self._prose.mentions.append(Mention(call, path, self._file, cost + doubt, purpose, is_advice))
 
     def _change_folder(self, name: str) -> None:
         if self._has_cloned:
@@ -250,30 +179,3 @@ class _Page:
     @property
     def _file(self) -> str:
         return self._folder.place(self._name)
-
-
-def _blocks(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Headings, paragraphs (a list's item or a table's row is one) and shell code."""
-    fences = FenceTracker()
-    kind, block = "", list[str]()
-    for line in lines:
-        was_open, text = bool(fences.open_fence), line.lstrip("> \t").rstrip()
-        if fences.covers(line):
-            if not was_open:
-                yield from [(kind, block)] * bool(block and kind)
-                language = re.split(r"[`~]{3,}\s*", text)[-1].partition(" ")[0].strip("{}").lower()
-                kind, block = "code" if language in _SHELLS else "", []
-            elif fences.open_fence:
-                block.append(text)
-            else:
-                yield from [(kind, block)] * bool(block and kind)
-                kind, block = "", []
-            continue
-        is_code = line.startswith(("   ", "\t")) and "`" not in line and not re.match(r"[-*+] |\d+\. ", text)
-        new = "code" if text.startswith("$ ") or (is_code and (kind == "code" or not block)) else "text"
-        new = "heading" if re.match(r"#{1,6} ", line) else new
-        if not text or new != kind or new == "heading" or re.match(r"[-*+] |\d+[.)] |\|", text):
-            yield from [(kind, block)] * bool(block and kind)
-            kind, block = new, []
-        block += [text] * bool(text)
-    yield from [(kind, block)] * bool(block and kind)

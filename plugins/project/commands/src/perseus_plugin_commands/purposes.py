@@ -3,26 +3,22 @@
 import re
 from typing import NamedTuple
 
+from perseus_plugin_commands.names import purpose_of_name
 from perseus_plugin_commands.shell import Call
-from perseus_plugin_commands.tools import NARROW, Tool, purpose_of_name
+from perseus_plugin_commands.tools import NARROW, Tool
 from perseus_plugin_manifests import Command
 
 SERVES = re.compile(
     r"serve|nodemon|\b(?:tsx|vite|next|nuxt|astro|wrangler|bun|deno|electron|air)\b(?! build)|node --watch"
 )
-_INSTALLS = r"\binstall (?:-\S+ )*-[re] |\bbundle (?:install|check)|\bdeps\.get|\bmod download|\b(?:uv|UV\W*) sync"
+_INSTALLS = (
+    r"\binstall (?:-\S+ )*(?:-[re]|--editable) |\bbundle (?:install|check)|\bdeps\.get|\bmod download|"
+    r"\b(?:uv|UV\W*) sync"
+)
+_STARTS = r"serve|\b(?:run|start|up|dev|air|reflex|watchexec|foreman|overmind|uvicorn)\b"
 _ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
 _SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre|^post|clean|gen|cov|debug|^\("
 _TARGET_SYSTEM = r"(?:GOOS=|[-_])(linux|darwin|windows)\b"
-_LABELS = {
-    "install": r"install(?: all| the)?(?: dev\w*)? (?:dependencies|deps)",
-    "test": r"(?:all |full |unit )*(?:tests?|test suite)",
-    "lint": r"lint(?:ing|ers?)?",
-    "format": r"(?:auto-?)?format(?:ting|ters?)?",
-    "type check": r"(?:typescript |static )?type[ -]?check(?:ing|ers?|s)?|check types|static analysis",
-    "build": r"build",
-    "run": r"(?:local )?dev(?:elopment)? server|app(?:lication)?(?: locally)?",
-}
 
 
 class Meaning(NamedTuple):
@@ -35,6 +31,8 @@ class Meaning(NamedTuple):
     """The known tools that it comes down to, each with its arguments."""
     runner: str = ""
     script: Command | None = None
+    text: str = ""
+    """All that the script runs, through the scripts that it calls."""
 
     @property
     def only_checks(self) -> bool:
@@ -49,18 +47,9 @@ def _only_checks(core: str) -> bool:
     return bool(re.search(_ONLY_CHECKS, core))
 
 
-def purpose_of_label(label: str) -> str:
-    """From the few words that stand beside a command, such as "Run the linter"."""
-    words = re.sub(r"\(.*|[*_:.|#]|^\W+", "", label.lower()).strip()
-    words = re.sub(
-        r"^(?:to )?(?:run |start )?(?:the )?| (?:the |all |across all )?(?:code\w*|project|packages|files)$", "", words
-    )
-    return next((purpose for purpose, pattern in _LABELS.items() if re.fullmatch(pattern, words)), "")
-
-
-def script_costs(meaning: Meaning, name: str, text: str, label: str) -> dict[str, float]:
-    """`text` is all that the script runs. Its name says what it is for, unless that says otherwise."""
-    does = {tool.purpose for _, tool, _ in meaning.steps}
+def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
+    """A script's name says what it is for, unless its body says otherwise."""
+    does, text = {tool.purpose for _, tool, _ in meaning.steps}, meaning.text
     costs = purpose_of_name(name)
     is_all_known = len(meaning.steps) > text.count("\n")
     if not re.search(r"(?m)^(?!echo|exit|true|printf)\S", text):
@@ -82,11 +71,13 @@ def script_costs(meaning: Meaning, name: str, text: str, label: str) -> dict[str
         costs.setdefault("format", NARROW + costs.get("lint", 0))
     if "lint" in costs and "type check" in does:
         costs.setdefault("type check", NARROW + costs["lint"])
-    if "build" in costs and re.search(r"goreleaser|docker build", text):
+    if "build" in costs and "goreleaser" in text:
         costs["build"] += NARROW  # it makes packages, which is more than a developer waits for
+    if "run" in costs and re.fullmatch(r"(?:(?:docker|echo)\b.*\n?)+", text):
+        costs["run"] += 3  # as Compose does by itself: it may be a shell to work in, or only the database
     if "run" in costs and re.search(r"next start|NODE_ENV=production|\bnode \S*(?:dist|build)/", text):
         costs["run"] += 3.5  # it serves a build, which a developer has yet to make
-    return {purpose: cost for purpose, cost in costs.items() if not _contradicts(purpose, meaning, name, text, does)}
+    return {purpose: cost for purpose, cost in costs.items() if not _contradicts(purpose, meaning, name, does)}
 
 
 def _by_body(meaning: Meaning, name: str, does: set[str]) -> dict[str, float]:
@@ -102,22 +93,26 @@ def _by_body(meaning: Meaning, name: str, does: set[str]) -> dict[str, float]:
     return {}
 
 
-def _contradicts(purpose: str, meaning: Meaning, name: str, text: str, does: set[str]) -> bool:
+def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> bool:
+    text, line = meaning.text, meaning.script.line if meaning.script else ""
     if purpose == "install":
         # `make install` mostly installs the product, and a package's own script needs its dependencies first.
-        is_setup = meaning.runner == "script" and name in ("bootstrap", "setup")
+        is_setup = meaning.runner == "script" and re.search(r"(?:scripts?|bin)/(?:bootstrap|setup)\b", line)
         return meaning.runner == "npm" or not (is_setup or "install" in does or re.search(_INSTALLS, text))
     if purpose == "build":
         # One that only installs builds nothing, and one for several systems is the release's.
         only_installs = does == {"install"} and len(meaning.steps) > text.count("\n")
         systems = re.findall(_TARGET_SYSTEM, f"{text}\n{meaning.script.body if meaning.script else ''}")
-        return only_installs or len(set(systems)) > 1
+        only_an_image = "build" not in does and re.search(r"(?m)^docker.* build\b", text)
+        return only_installs or bool(only_an_image) or len(set(systems)) > 1
     if purpose == "test":
         return bool(re.search(r"(?im)no tests? specified| --watch(?:All)?(?: |$)", text))
     if purpose == "run":
         only_builds = (
             not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|\s-w\b", text))
         )
+        if name == "dev" and meaning.runner == "make" and "run" not in does and not re.search(_STARTS, text):
+            return True  # as often as not, it sets a developer's machine up
         return meaning.runner in ("tox", "nox") or bool(
             only_builds or re.search(r"docs|storybook|sphinx|vitepress", text)
         )

@@ -12,10 +12,12 @@ _LAUNCHER = re.compile(
     rf"|(?:uv|poetry|pdm|pipenv|rye) run (?:(?:{_TAKES_VALUE}) \S+ |-\S+ )*"
     r"|(?:npx|bunx|pnpx|pnpm exec|npm exec|yarn exec|bundle exec|mise (?:exec|x)|devbox run) (?:-\S* )*"
     r"|(?:docker[ -]compose) (?:run|exec) (?:-\S+ )*[\w-]+ "
-    r"|(?:python[\d.]* -m )?coverage run (?:--\S+ )*-m |python[\d.]* (?:-[WX] ?\S+ |-[A-Z] )*-I?m |php (?=\S*bin/))*"
+    r"|(?:python[\d.]* -m )?coverage run (?:--\S+ )*-m |"
+    r"(?:\S*venv/bin/)?python[\d.]* (?:-[WX] ?\S+ |-[A-Z] )*-I?m |php (?=\S*bin/))*"
 )
 PLACEHOLDER = re.compile(
-    r"<[A-Za-z][^<>]*>|(?<!\$)\{[\w -]+\}|(?<![\w.\"'])\[[\w ./-]+\]|path/to|(?<!/)\.\.\.|…|\b(?:YOUR|your)[_-]"
+    r"<[A-Za-z][^<>]*>|(?<!\$)\{[\w -]+\}|(?<![\w.\"'])\[[\w ./-]+\]|path/to|(?<!/)\.\.\.|…|\b(?:YOUR|your)[_-]|"
+    r"(?<= )[A-Z][A-Z_]{3,}(?= |$)"
 )
 
 

@@ -27,13 +27,14 @@ TOOLS = (
     Tool("Python", "install", r"(?:poetry|pdm|pipenv|rye) (?:install|sync)"),
     Tool("Python", "install", r"(?:uv )?pip install(?= (?:\S+ )*(?:-e|--editable|-r|--group) )", 0.5),
     Tool("Python", "test", r"py\.?test", needs="=", selector="<file>::<test>"),
-    Tool("Python", "test", r"unittest(?: discover)?", 0.5),
+    Tool("Python", "test", r"unittest(?: discover)?", 0.5, selector="<dotted.name>"),
     Tool("Python", "test", r"(?:python (?:\./)?)?manage\.py test", needs="manage.py", selector="<dotted.name>"),
     Tool("Python", "test", r"hatch test", selector="<file>::<test>"),
     Tool("Python", "test", r"tox(?: run)? -e ?(?:py(?:\d[\d.]*)?|3\.\d+)", 1.5, "="),
     Tool("Python", "test", r"(?:tox|nox)$|tox(?= -- )", 2, "="),
     Tool("Python", "format", r"ruff format|black", needs="="),
     Tool("Python", "format", r"hatch fmt"),
+    Tool("Python", "lint", r"hatch fmt(?= --check)"),
     Tool("Python", "lint", r"ruff check", needs="="),
     Tool("Python", "lint", r"flake8|pylint", 0.5, "="),
     Tool("Python", "type check", r"mypy|(?:based)?pyright|(?:ty|pyrefly) check", needs="="),
@@ -41,11 +42,12 @@ TOOLS = (
     Tool("Python", "build", r"maturin develop"),
     Tool("Python", "run", r"(?:python (?:\./)?)?manage\.py runserver", needs="manage.py"),
     Tool("Python", "run", r"uvicorn(?= .*:)|fastapi dev|streamlit run|flask(?: --\S+(?: [^-\s]\S*)?)* run", 1, "="),
-    Tool("", "lint", r"(?:pre[-_]commit|prek) run(?=.* (?:-a|--all-files))", 1.5, ".pre-commit-config.yaml"),
+    Tool("", "lint", r"(?:pre[-_]commit run|prek(?: run)?)(?=.* (?:-a|--all-files))", 1.5, ".pre-commit-config.yaml"),
     Tool("Node", "install", r"npm (?:ci|clean-install)|(?:npm|pnpm|bun) (?:install|i)|bun ci"),
     Tool("Node", "install", r"yarn install|yarn(?=$| --(?:frozen|immutable|pure|prefer|network))"),
     Tool("Node", "test", r"vitest(?: run)?|jest|mocha|ava|tap|borp", needs="=", selector="<file>"),
-    Tool("Node", "test", r"(?:node|tsx)(?: --\S+)* --test|bun test|vp test(?: run)?", selector="<file>"),
+    Tool("Node", "test", r"(?:node|tsx)(?: --(?:import|loader|require) \S+| --\S+)* --test", selector="<file>"),
+    Tool("Node", "test", r"bun test|vp test(?: run)?", selector="<file>"),
     Tool("Node", "test", r"(?:react-scripts|ng) test|karma start|uvu|jasmine", needs="="),
     Tool("Node", "lint", r"eslint|oxlint|biome (?:lint|check|ci)|xo|standard|next lint", needs="="),
     Tool("Node", "format", r"prettier|oxfmt|biome format|dprint (?:fmt|check)", needs="="),
@@ -81,7 +83,7 @@ TOOLS = (
     Tool("Java", "lint", rf"{_GRADLE} lint(?:\w*Debug)?"),
     Tool("Java", "format", rf"{_GRADLE} (?:spotlessApply|(?:ktlint|ktfmt)Format|format(?:Kotlin)?)"),
     Tool("Java", "build", rf"{_GRADLE} (?:build|(?::?app:)?assemble(?:\w*Debug)?)"),
-    Tool("Java", "run", rf"{_GRADLE} (?:run|bootRun|quarkusDev)"),
+    Tool("Java", "run", rf"{_GRADLE} (?::?(?!\S*(?:sample|example|demo|bench))[\w-]+:)?(?:run|bootRun|quarkusDev)"),
     Tool("Java", "test", rf"{_MAVEN} test", selector="-Dtest=<Class>"),
     Tool("Java", "test", rf"{_MAVEN} verify", 1.5),
     Tool("Java", "build", rf"{_MAVEN} (?:package|install|compile)"),
@@ -104,6 +106,7 @@ TOOLS = (
     Tool("Ruby", "lint", r"rake rubocop", 0.5, "Rakefile"),
     Tool("Ruby", "type check", r"srb tc|steep check"),
     Tool("Ruby", "run", r"rails (?:server|s)", needs="bin/rails"),
+    Tool("Ruby", "run", r"foreman start", 0.5, "Procfile*"),
     Tool("PHP", "install", r"composer install"),
     Tool("PHP", "test", r"(?:simple-)?phpunit|pest|paratest", needs="=", selector="--filter <name>"),
     Tool("PHP", "test", r"php artisan test", needs="artisan", selector="--filter <name>"),
@@ -136,47 +139,15 @@ TOOLS = (
     Tool("C/C++", "test", r"make check", needs="Makefile.am"),
     Tool("", "test", r"bazel(?:isk)? test (?://)?\.\.\.", needs="*.bazel"),
     Tool("", "build", r"bazel(?:isk)? build (?://)?\.\.\.", needs="*.bazel"),
-    Tool("Docker", "run", r"docker[ -]compose (?:up|watch)", 1.5),
+    Tool("Docker", "run", r"docker[ -]compose (?:up|watch)", 3),
 )  # fmt: skip
 
-# By the name of a script or target, with its parts joined by `-`.
-_NAMES = (
-    ("install", 0, r"install|setup|bootstrap|(?:install|setup)-(?:dev-)?(?:dev|deps|dependencies)"),
-    ("install", 1, r"dev-(?:setup|install)|deps|dependencies|sync|init|develop|venv|install-all"),
-    ("test", 0, r"(?:run-?)?tests?"),
-    ("test", 1.5, r"tests?-(?:unit|run|all|once)|unit(?:-?tests?)?|specs?|pytest|jest|vitest|phpunit|rspec"),
-    ("test", NARROW, r"tests?-(?:ci|fast|quick|short|local|app|node|js|py|python|go|rust|php|backend|frontend)"),
-    ("lint", 0, r"lint"),
-    ("lint", 1, r"linters?|linting|clippy|eslint|rubocop|lint-(?:check|all|code)|check-lint|(?:test|run)-lint"),
-    ("lint", 2, r"lint-(?:js|ts|py|python|go|rust|php|eslint|src)|vet|style"),
-    ("lint", 3, r"lint-fix"),
-    ("format", 0, r"format|fmt|reformat"),
-    ("format", 1, r"(?:format|fmt|prettier|cs|style)-(?:fix|write|all)|fix-(?:format|fmt|cs|style)|prett(?:if)?y"),
-    ("type check", 0, r"type-?check(?:ing|s)?|check-?types?|types?-check|typing|(?:test|lint)-(?:typecheck|tsc)"),
-    ("type check", 1, r"mypy|pyright|phpstan|psalm|dialyzer|ts-?check|check-(?:ts|tsc)|(?:test|lint)-types"),
-    ("type check", NARROW, r"type-?check-(?:all|packages|src)"),
-    ("build", 0, r"build"),
-    ("build", 1.5, r"compile|build-(?:all|dev|debug)"),
-    ("run", 0, r"dev"),
-    ("run", 0.5, r"start|run|serve|server|runserver|(?:start|run)-dev|dev-(?:server|start)"),
-    ("run", 2, r"up"),
-)  # fmt: skip
-_PART = r"^(?:py|python|go|rust|php|backend|common)-|-(?:py|python|go|rust|php|backend)$"
 RELEASES = re.compile(
     r"\b(?:npm|pnpm|yarn|bun|cargo|poetry|uv|pdm|hatch|flit|changeset|lerna|twine|gem|docker|git|helm|nuget|deno|jsr|"
     r"pub|vsce|gradlew?|mvnw?|wrangler|firebase|vercel|fly|flyctl|netlify|serverless|sls|cdk|sam|kamal)"
     r"(?: -\S+| clean)* (?:publish|push|upload|deploy)|\bgh release|goreleaser(?! (?:check|build))(?!.*--snapshot)|"
     r"(?:kubectl|terraform) apply|--push\b|gh-deploy|semantic-release|vercel --prod|aws s3 (?:sync|cp)"
 )
-RELEASE_NAME = re.compile(r"(?i)(?:^|[\W_])(?:release|deploy|publish|upload)")
-
-
-def purpose_of_name(name: str) -> dict[str, float]:
-    name = re.sub(r"[:_./]+", "-", name.lower())
-    for spelling, extra in ((name, 0), (re.sub(_PART, "", name), 1.5)):
-        if found := [{purpose: cost + extra} for purpose, cost, pattern in _NAMES if re.fullmatch(pattern, spelling)]:
-            return found[0]
-    return {}
 
 
 def tools_of(core: str) -> list[tuple[Tool, str]]:

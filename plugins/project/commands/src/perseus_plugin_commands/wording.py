@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from perseus_core import code_span, visible
-from perseus_plugin_commands.briefing import PURPOSES, Briefing, Choice, briefing_of
+from perseus_plugin_commands.briefing import PURPOSES, Briefing, briefing_of
 
 if TYPE_CHECKING:
     from perseus_core import Context
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def briefing_text(briefing: Briefing, max_bytes: int) -> str:
     """What does not fit goes in this order: names of packages, lines of packages, then the last commands."""
-    own = [f"- {purpose.capitalize()}: {text}" for purpose, text in _by_purpose(briefing.choices, cites=True)]
+    own = [f"- {purpose.capitalize()}: {text}" for purpose, text in _by_purpose(briefing, cites=True)]
     if any(one.stack == "Java" for one in briefing.choices) and not any(
         one.purpose == "install" for one in briefing.choices
     ):
@@ -39,20 +39,22 @@ def package_text(ctx: Context, package: str) -> str:
 
 
 def _in_one_line(briefing: Briefing) -> str:
-    return "; ".join(f"{purpose} {text}" for purpose, text in _by_purpose(briefing.choices, cites=False))
+    return "; ".join(f"{purpose} {text}" for purpose, text in _by_purpose(briefing, cites=False))
 
 
-def _by_purpose(choices: list[Choice], *, cites: bool) -> list[tuple[str, str]]:
+def _by_purpose(briefing: Briefing, *, cites: bool) -> list[tuple[str, str]]:
     """Without `cites`, only a convention says where it comes from."""
-    has_several = len({one.stack for one in choices} - {"", "Docker"}) > 1
+    has_several = len({one.stack for one in briefing.choices} - {"", "Docker"}) > 1
     lines = []
     for purpose in PURPOSES:
         parts = []
-        for one in (one for one in choices if one.purpose == purpose):
+        for one in (one for one in briefing.choices if one.purpose == purpose):
             source = "CI" if "/workflows/" in one.source else visible(one.source)
             is_of_one_stack = one.stack != "Docker" and not one.line.startswith(("make", "just", "task", "mise"))
             stack = one.stack if has_several and cites and is_of_one_stack else ""
-            notes = ", ".join(filter(None, (stack, source if cites or source == "convention" else "", one.note)))
+            place = f"in {visible(one.folder)}/" if one.folder else "in the top folder"
+            shown = (stack, source * (cites or source == "convention"), one.note, place * (one.folder != briefing.path))
+            notes = ", ".join(filter(None, shown))
             parts.append(code_span(one.line) + (f" ({notes})" if notes else ""))
         lines += [(purpose, " and ".join(parts))] * bool(parts)
     return lines

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from perseus_plugin_commands.prose import WORKFLOW, Mention
+from perseus_plugin_commands.guides import WORKFLOW
+from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, section, strings
 
@@ -17,8 +18,8 @@ _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call
 # Flags that lean on an earlier step, or that only fill a log.
 _ONLY_FOR_CI = (
     r" (?:--no-build|--no-restore|--verbose|--no-daemon|--no-transfer-progress|--no-progress|--color[= ]always)(?= |$)"
-    r"|(?:(?<=mvn)|(?<=mvnw)) -X(?= )"
 )
+_MAVEN_LOG = r" (?:-[BVXqeU]|-ff|-ntp|--batch-mode|--show-version|--errors|(?:-f|--file) pom\.xml)(?= |$)"
 _MOST_FILES = 12
 
 
@@ -79,7 +80,7 @@ def _steps(job: Any) -> list[dict[str, Any]]:
 def _script(root: Folder, script: str, folder: str, file: str, doubt: float) -> Iterator[Mention]:
     here = root.at(folder)
     for line in re.sub(r"[ \t]*\\\n\s*", " ", script).split("\n"):
-        for call in calls(re.sub(_ONLY_FOR_CI, "", line)):
+        for call in calls(re.sub(f"{_ONLY_FOR_CI}|{_MAVEN_LOG}" if "mvn" in line else _ONLY_FOR_CI, "", line)):
             if call.words[0] in ("cd", "pushd", "popd"):
                 here = here.at(call.words[1]) if here and len(call.words) > 1 else None
             elif here and "/tmp/" not in call.text:  # a place that only a later step looks in

@@ -14,6 +14,7 @@ from perseus_plugin_manifests.memo import remembered as remembered
 from perseus_plugin_manifests.ports import Port as Port
 from perseus_plugin_manifests.ports import Services as Services
 from perseus_plugin_manifests.project import Project as Project
+from perseus_plugin_manifests.readers.node import node_launcher as node_launcher
 from perseus_plugin_manifests.readers.node import package_manager as package_manager
 from perseus_plugin_manifests.readers.python import python_manager as python_manager
 from perseus_plugin_manifests.reading import all_readers as all_readers
@@ -22,6 +23,7 @@ from perseus_plugin_manifests.reading import declared_ports as declared_ports
 from perseus_plugin_manifests.reading import requirements_of as requirements_of
 from perseus_plugin_manifests.reading import scripts_of as scripts_of
 from perseus_plugin_manifests.stacks import COMPOSE_FILES as COMPOSE_FILES
+from perseus_plugin_manifests.stacks import LOCK_FILES as LOCK_FILES
 from perseus_plugin_manifests.stacks import STACKS as STACKS
 from perseus_plugin_manifests.stacks import stacks_of as stacks_of
 from perseus_plugin_manifests.versions import satisfies as satisfies

@@ -1,5 +1,6 @@
 """What a reader of manifests is, and what it gives back."""
 
+import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
@@ -86,6 +87,13 @@ def named(runner: str, bodies: Mapping[Any, Any]) -> list[Command]:
 def each(runner: str, names: Iterable[object]) -> list[Command]:
     """A tool's own commands."""
     return [Command(one.line) for one in named(runner, dict.fromkeys(name for name in names if isinstance(name, str)))]
+
+
+def main_program(programs: Mapping[Any, Any], project: object) -> str:
+    """Of a package's programs and what each starts: the one named as the project, or the only one."""
+    names = [name for name in programs if isinstance(name, str) and re.fullmatch(r"\w[\w.-]*", name)]
+    own = [name for name in names if name.lower().replace("_", "-") == str(project).lower().replace("_", "-")]
+    return next(iter(own or names * (len({str(one) for one in programs.values()}) == 1)), "")
 
 
 def plain(*lines: str) -> list[Command]:

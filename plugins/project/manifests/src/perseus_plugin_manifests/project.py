@@ -114,7 +114,9 @@ class _TrackedFolder(Folder):
         return None
 
     def _is_file(self, name: str) -> bool:
-        return self._project.has_file(posixpath.normpath(self.place(name)))
+        path = posixpath.normpath(self.place(name))
+        # git lists a submodule, and a link to a folder, as it does a file.
+        return self._project.has_file(path) and not (self.ctx.workspace / path).is_dir()
 
 
 def _on_disk(ctx: Context) -> list[str]:

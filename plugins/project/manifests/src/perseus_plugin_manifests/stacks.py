@@ -23,6 +23,13 @@ STACKS = {
     "C/C++": ("CMakeLists.txt", "meson.build", "configure.ac"),
     "Docker": ("Dockerfile", *COMPOSE_FILES),
 }
+LOCK_FILES = {
+    "Node": ("pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"),
+    "Python": ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"),
+    "PHP": ("composer.lock",),
+    "Elixir": ("mix.lock",),
+    "Dart": ("pubspec.lock",),
+}
 _C_SOURCES = (".c", ".cc", ".cpp", ".cxx")
 
 

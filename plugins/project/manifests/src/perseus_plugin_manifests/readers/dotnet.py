@@ -9,6 +9,7 @@ from perseus_plugin_manifests.folders import Folder, section
 from perseus_plugin_manifests.stacks import STACKS
 
 _PROJECTS = ("*.csproj", "*.fsproj", "*.vbproj")
+_MOST_PROJECTS = 20
 
 
 def conventions(folder: Folder) -> dict[str, str]:
@@ -52,7 +53,8 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         limit = "" if "major" in roll else f" <{int(version[1]) + 1}"
         yield Requirement("dotnet", f">={version[0]}{limit}", "global.json")
         return
-    for file in folder.matching("Directory.Build.props", *_PROJECTS):
+    below = [file for name in ("src/*.props", "src/*/*proj", "*/*proj") for file in folder.glob(name)]
+    for file in folder.matching("Directory.Build.props", *_PROJECTS) + below[:_MOST_PROJECTS]:
         if targets := re.findall(r"[>;]net(\d+)\.0", folder.text(file)):
             yield Requirement("dotnet", f">={max(map(int, targets))}", folder.place(file))
             return

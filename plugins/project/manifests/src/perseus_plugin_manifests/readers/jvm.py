@@ -81,7 +81,7 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     has_logic = any(not one.folder_names.isdisjoint({"buildSrc", "build-logic"}) for one in (folder, *folder.parents))
     has_flavours = has_logic or re.search(r"(?i)productFlavors|multiplatform", scripts)
     test = "test" if is_plain else when(is_android and not has_flavours, "testDebugUnitTest")
-    if re.search(r"(?i)multiplatform", script) and re.search(r"(?m)^\s*jvm\s*[({]", script):
+    if re.search(r"(?i)multiplatform", scripts) and re.search(r"(?m)^\s*jvm\s*[({]", scripts):
         test = "jvmTest"
     return {
         "test": when(test, f"{gradlew} {test}"),

@@ -69,7 +69,8 @@ class _Makefile:
         self._seen.add(file)
         defining = 0
         for line in self._folder.text(file).replace("\\\n", " ").split("\n"):
-            words = line.partition("#")[0].replace("(", " (").split()
+            code = re.split(r"(?<!\\)#", line, maxsplit=1)[0]
+            words = code.replace("(", " (").split()
             if line.startswith("\t") and not defining:
                 for name in self._current:
                     self.recipes[name].append(line)
@@ -82,9 +83,9 @@ class _Makefile:
             elif words[0] in ("ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"):
                 self._branch(words)
             elif words[0] in ("include", "-include", "sinclude"):
-                self._include(line.partition("#")[0].strip().removeprefix(words[0]))
+                self._include(code.strip().removeprefix(words[0]))
             else:
-                self._statement(line.partition("#")[0], words[0])
+                self._statement(code, words[0])
 
     def _is_needed(self, name: str) -> bool:
         return self._folder.has(name) or any(name in others for others in self._prerequisites.values())

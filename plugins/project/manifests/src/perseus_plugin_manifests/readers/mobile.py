@@ -14,6 +14,7 @@ def swift_conventions(folder: Folder) -> dict[str, str]:
     if ".iOS(" in text and ".macOS(" not in text:
         return {"install": "swift package resolve", "lint": when(".swiftlint.yml" in folder.files, "swiftlint")}
     has_tests = ".testTarget" in text
+    programs = re.findall(r'\.executable\(\s*name: "([\w-]+)"', text)
     return {
         "install": "swift package resolve",
         "test": when(has_tests, "swift test"),
@@ -22,7 +23,8 @@ def swift_conventions(folder: Folder) -> dict[str, str]:
         "format": when(".swiftformat" in folder.files, "swiftformat .")
         or when(".swift-format" in folder.files, "swift format --in-place --recursive ."),
         "build": "swift build",
-        "run": when(text.count(".executableTarget") == 1 and ".library(" not in text, "swift run"),
+        "run": when(len(programs) == 1, f"swift run {''.join(programs)}")
+        or when(text.count(".executableTarget") == 1 and ".library(" not in text, "swift run"),
     }
 
 
@@ -51,7 +53,8 @@ def dart_conventions(folder: Folder) -> dict[str, str]:
         "lint": f"{tool} analyze",
         "format": "dart format .",
         "type check": f"{tool} analyze",
-        "run": when(tool == "flutter" and folder.has("lib/main.dart"), "flutter run"),
+        "run": when(tool == "flutter" and folder.has("lib/main.dart"), "flutter run")
+        or when(folder.has(f"bin/{folder.data('pubspec.yaml').get('name')}.dart"), "dart run"),
     }
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from perseus_plugin_manifests.facts import Commands, Reader, Requirement, named, when
+from perseus_plugin_manifests.facts import Commands, Reader, Requirement, main_program, named, when
 from perseus_plugin_manifests.folders import Folder, section, strings
 from perseus_plugin_manifests.stacks import STACKS
 
@@ -27,6 +27,11 @@ def package_manager(folder: Folder) -> str:
         if name := next((name for name, signs in _SIGNS.items() if one.first(*signs)), ""):
             return name
     return ""
+
+
+def node_launcher(folder: Folder) -> str:
+    """What starts a dependency's program."""
+    return _LAUNCHERS[package_manager(folder) or "npm"]
 
 
 def _package(folder: Folder) -> dict[str, Any]:
@@ -53,7 +58,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     uses = {*section(data, "dependencies"), *section(data, "devDependencies")}
     if not (uses or "workspaces" in data or folder.first(*_SIGNS[manager])):
         return {}
-    run = _LAUNCHERS[manager]
+    run = node_launcher(folder)
     is_single = "workspaces" not in data and "pnpm-workspace.yaml" not in folder.files
     runners = [line for name, line in (("vitest", "vitest run"), ("jest", "jest"), ("mocha", "mocha")) if name in uses]
     runner = f"{run} {runners[0]}" if len(runners) == 1 and (is_single or folder.glob("[vj]*est.*")) else ""
@@ -77,7 +82,22 @@ def conventions(folder: Folder) -> dict[str, str]:
         or when("eslint" in uses and folder.glob("eslint.config.*"), f"{run} eslint ."),
         "format": when(has_prettier, f"{run} prettier --write .") or when(has_biome, f"{run} biome format --write"),
         "type check": when(is_plain_typescript and settings and "references" not in settings, f"{run} tsc --noEmit"),
+        "run": _program(folder, manager),
     }
+
+
+def _program(folder: Folder, manager: str) -> str:
+    """The package's own command-line program, after the build if it is or loads a built file."""
+    data = _package(folder)
+    programs = section(data, "bin") or {data.get("name"): data.get("bin")}
+    files = strings(programs.get(main_program(programs, str(data.get("name")).rpartition("/")[2])))
+    if not files or not re.fullmatch(r"[\w./-]+", file := files[0].removeprefix("./")):
+        return ""
+    loaded = re.findall(r"""["'](?:\.\.?/)+(dist|build|out|lib)\b""", folder.text(file))
+    line = f"{'bun' if manager == 'bun' else 'node'} {file}"
+    if folder.has(file) and all(map(folder.has, loaded)):
+        return when(re.match(r"#!.*\b(?:node|bun)\b", folder.text(file)), line)
+    return when("build" in section(data, "scripts") and file.endswith("js"), f"{manager} run build && {line}")
 
 
 def requirements(folder: Folder) -> Iterator[Requirement]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, named, plain, when
+from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, main_program, named, plain, when
 from perseus_plugin_manifests.folders import Folder, section, strings
+from perseus_plugin_manifests.readers.pre_commit import hook_command, hook_names
 
 _FILES = (
     "pyproject.toml",
@@ -23,7 +24,7 @@ _CONSOLE_SCRIPTS = {
     "setup.cfg": r"(?m)^console_scripts\s*=(.*(?:\n[ \t].*)*)",
     "setup.py": r"""["']console_scripts["']\s*:\s*[\[(]([^\])]*)""",
 }
-_ENTRY_POINT = r"""(?m)(?:^|,)\s*["']?([\w.-]+)\s*=\s*[\w.]+:"""
+_ENTRY_POINT = r"""(?m)(?:^|,)\s*["']?([\w.-]+)\s*=\s*([\w.]+:[\w.]*)"""
 _FOR_DEVELOPERS = ("dev", "develop", "development", "test", "tests", "testing")
 
 
@@ -55,8 +56,7 @@ def scripts(folder: Folder) -> Iterator[Commands]:
         when(_has_ruff(folder), f"{run}ruff check"),
         when(section(tool, "mypy").keys() & {"files", "packages", "modules"}, f"{run}mypy"),
     )
-    programs = [*section(data, "project", "scripts"), *section(tool, "poetry", "scripts")]
-    yield Commands("Python", file, items + named(run.strip(), dict.fromkeys(programs)), "python")
+    yield Commands("Python", file, items + named(run.strip(), dict.fromkeys(_declared_programs(data))), "python")
     environments = section(tool, "hatch", "envs")
     hatch = {
         ("" if name == "default" else f"{name}:") + script: body
@@ -88,10 +88,19 @@ def _body(task: Any, runner: str) -> list[str]:
     return [f"poe {name}" for name in calls] or strings(own)
 
 
-def _older_scripts(folder: Folder, run: str) -> Iterator[Commands]:
+def _declared_programs(data: dict[str, Any]) -> dict[str, Any]:
+    return section(data, "project", "scripts") | section(data, "tool", "poetry", "scripts")
+
+
+def _older_programs(folder: Folder) -> Iterator[tuple[str, dict[str, str]]]:
     for name, declaration in _CONSOLE_SCRIPTS.items():
         if name in folder.files and (declared := re.search(declaration, folder.text(name))):
-            yield Commands("Python", name, named(run, dict.fromkeys(re.findall(_ENTRY_POINT, declared[1]))), "python")
+            yield name, dict(re.findall(_ENTRY_POINT, declared[1]))
+
+
+def _older_scripts(folder: Folder, run: str) -> Iterator[Commands]:
+    for name, programs in _older_programs(folder):
+        yield Commands("Python", name, named(run, dict.fromkeys(programs)), "python")
     if "Pipfile" in folder.files:
         defined = section(folder.data("Pipfile", "toml"), "scripts")
         yield Commands("Python", "Pipfile", named("pipenv run", defined), "pipenv")
@@ -104,22 +113,54 @@ def conventions(folder: Folder) -> dict[str, str]:
     tool, manage = section(data, "tool"), when(_is_django(folder), f"{run}python manage.py")
     pytest = when(_uses_pytest(folder), _tool(folder, "pytest"))
     ruff = when(_has_ruff(folder), _tool(folder, "ruff"))
-    hooks = folder.text(".pre-commit-config.yaml") if ".pre-commit-config.yaml" in folder.files else ""
+    hooks = hook_names(folder)
     formats = "format" in section(tool, "ruff") or "ruff-format" in hooks
-    mypy = when(section(tool, "mypy").keys() & {"files", "packages", "modules"}, _tool(folder, "mypy"))
-    black = when("black" in tool or "id: black" in hooks, _tool(folder, "black"))
+    black = when("black" in tool or "black" in hooks, _tool(folder, "black"))
+    has_flake8 = ".flake8" in folder.files or any("[flake8]" in folder.text(one) for one in ("setup.cfg", "tox.ini"))
+    test = when(manage, f"{manage} test") or when(_uses_unittest(folder), f"{run}python -m unittest")
     return {
         "install": _install(folder),
-        "test": pytest or when(manage, f"{manage} test"),
-        "one test": when(pytest, f"{pytest} <file>::<test>") or when(manage, f"{manage} test <dotted.name>"),
-        "lint": when(ruff, f"{ruff} check .")
-        or when(".flake8" in folder.files, _tool(folder, "flake8"))
-        or when(hooks, "pre-commit run --all-files"),
-        "format": when(ruff and formats, f"{ruff} format .") or when(black, f"{black} ."),
-        "type check": mypy or when("pyright" in tool or "pyrightconfig.json" in folder.files, _tool(folder, "pyright")),
+        "test": pytest or test,
+        "one test": when(pytest, f"{pytest} <file>::<test>") or when(test, f"{test} <dotted.name>"),
+        "lint": when(ruff, f"{ruff} check .") or when(has_flake8, _tool(folder, "flake8")),
+        "format": when(ruff and formats, f"{ruff} format .")
+        or when(black, f"{black} .")
+        or hook_command(folder, "ruff-format", "black", "black-jupyter"),
+        "type check": _mypy(folder)
+        or when("pyright" in tool or "pyrightconfig.json" in folder.files, _tool(folder, "pyright"))
+        or hook_command(folder, "mypy", "pyright", "basedpyright", "ty"),
         "build": when("build-system" in data and manager in ("uv", "poetry", "pdm") and not manage, f"{manager} build"),
-        "run": when(manage, f"{manage} runserver"),
+        "run": when(manage, f"{manage} runserver") or _program(folder),
     }
+
+
+def _name(folder: Folder) -> str:
+    data = pyproject(folder)
+    older = re.search(r"""(?m)^\s*name ?= ?["']?([\w-]+)""", folder.text("setup.cfg") + folder.text("setup.py"))
+    return str(
+        section(data, "project").get("name") or section(data, "tool", "poetry").get("name") or (older and older[1])
+    )
+
+
+def _program(folder: Folder) -> str:
+    data = pyproject(folder)
+    programs = _declared_programs(data) or next((found for _, found in _older_programs(folder)), {})
+    name = main_program(programs, _name(folder))
+    # A library's program may need an extra, and uv installs a project only if it can be built.
+    needs_more = "cli" in section(data, "project", "optional-dependencies")
+    is_built = "build-system" in data or python_manager(folder) != "uv" or section(data, "tool", "uv").get("package")
+    return when(name and is_built and not needs_more, _run(folder) + name)
+
+
+def _mypy(folder: Folder) -> str:
+    settings = section(pyproject(folder), "tool", "mypy")
+    ini = "".join(text for name in ("mypy.ini", ".mypy.ini", "setup.cfg") if "[mypy]" in (text := folder.text(name)))
+    if not (settings or ini) or not (mypy := _tool(folder, "mypy")):
+        return ""
+    if settings.keys() & {"files", "packages", "modules"} or re.search(r"(?m)^files *=", ini):
+        return mypy
+    package = next(filter(folder.has, ("src", _name(folder).lower().replace("-", "_"))), "")
+    return when(package and "mypy" not in hook_names(folder), f"{mypy} {package}")
 
 
 def _tool(folder: Folder, name: str) -> str:
@@ -147,7 +188,12 @@ def _install(folder: Folder) -> str:
     if manager := python_manager(folder):
         return {"uv": "uv sync", "pipenv": "pipenv install --dev"}.get(manager, f"{manager} install")
     data = pyproject(folder)
-    extra = next((name for name in _FOR_DEVELOPERS if name in section(data, "project", "optional-dependencies")), "")
+    older = re.search(
+        r"(?s)extras_require\b(.*?)(?:\n\[|\n\S*\)|\Z)", folder.text("setup.cfg") + folder.text("setup.py")
+    )
+    extras = [*section(data, "project", "optional-dependencies")]
+    extras += re.findall(r"""(?m)(?:^|["'])(\w+)(?: *=$|["']:)""", older[1]) if older else []
+    extra = next((name for name in _FOR_DEVELOPERS if name in extras), "")
     group = next((name for name in _FOR_DEVELOPERS if name in section(data, "dependency-groups")), "")
     if extra or group:
         return f"pip install -e '.[{extra}]'" if extra else f"pip install -e . --group {group}"
@@ -183,6 +229,18 @@ def _has_ruff(folder: Folder) -> bool:
     return "ruff" in section(pyproject(folder), "tool") or bool(folder.first("ruff.toml", ".ruff.toml"))
 
 
+def _uses_unittest(folder: Folder) -> bool:
+    """Its discovery enters only packages."""
+    files = [
+        file
+        for name in ("test", "tests")
+        if folder.has(f"{name}/__init__.py")
+        for file in folder.glob(f"{name}/test*.py")
+    ]
+    texts = "".join(map(folder.text, files[:5]))
+    return "import unittest" in texts and "pytest" not in texts and not _uses_pytest(folder)
+
+
 def _uses_pytest(folder: Folder) -> bool:
     if "pytest" in section(pyproject(folder), "tool") or folder.first("pytest.ini", "pytest.toml", "conftest.py"):
         return True
@@ -191,7 +249,7 @@ def _uses_pytest(folder: Folder) -> bool:
     lists = (
         name for name in sorted(folder.files) if re.fullmatch(r"pyproject\.toml|Pipfile|.*requirements.*\.txt", name)
     )
-    has_tests = not folder.folder_names.isdisjoint({"test", "tests"})
+    has_tests = any(folder.glob(f"test*/{depth}*test*.py") for depth in ("", "*/", "*/*/"))
     return has_tests and any(re.search(r"""(?m)(?:^|["'])pytest(?![\w-])""", folder.text(name)) for name in lists)
 
 

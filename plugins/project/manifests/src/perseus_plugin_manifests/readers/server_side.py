@@ -30,6 +30,8 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
     minitest = when(rails and "test" in folder.folder_names, "bin/rails test")
     standard = when(re.search(r"""["']standard(?:-rails)?["']""", gems), "bundle exec standardrb")
     rubocop = when(".rubocop.yml" in folder.files and "rubocop" in gems, "bundle exec rubocop")
+    names = [name.removesuffix(".gemspec") for name in folder.matching("*.gemspec")]
+    programs = [f"{place}/{name}" for place in ("exe", "bin") for name in names if folder.has(f"{place}/{name}")]
     return {
         "install": when("Gemfile" in folder.files, "bundle install"),
         "test": rspec or minitest,
@@ -40,7 +42,7 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
         "lint": standard or rubocop,
         "format": when(standard, f"{standard} --fix") or when(rubocop, f"{rubocop} -a"),
         "type check": when(folder.has("sorbet/config"), "bundle exec srb tc"),
-        "run": when(rails, "bin/rails server"),
+        "run": when(rails, "bin/rails server") or when(programs, f"bundle exec {''.join(programs[:1])}"),
     }
 
 
@@ -78,15 +80,18 @@ def php_conventions(folder: Folder) -> dict[str, str]:
     def tool(package: str, settings: str, command: str) -> str:
         return when(any(package in name for name in uses) and folder.glob(settings), f"{programs}/{command}")
 
+    own = [file for file in strings(data.get("bin")) if re.match(r"#!.*\bphp", folder.text(file))]
     test = tool("pestphp/pest", "phpunit*", "pest") or tool("phpunit/phpunit", "phpunit*", "phpunit")
     return {
         "install": "composer install",
         "test": test,
         "one test": when(test, f"{test} --filter <name>"),
         "lint": tool("php_codesniffer", "*phpcs.xml*", "phpcs"),
-        "format": tool("laravel/pint", "artisan", "pint") or tool("php-cs-fixer", ".php-cs-fixer*", "php-cs-fixer fix"),
+        "format": tool("laravel/pint", "artisan", "pint")
+        or tool("php-cs-fixer", ".php-cs-fixer*", "php-cs-fixer fix")
+        or tool("php_codesniffer", "*phpcs.xml*", "phpcbf"),
         "type check": tool("stan", "phpstan*.neon*", "phpstan analyse") or tool("vimeo/psalm", "psalm.xml*", "psalm"),
-        "run": when("artisan" in folder.files, "php artisan serve"),
+        "run": when("artisan" in folder.files, "php artisan serve") or when(len(own) == 1, f"php {''.join(own)}"),
     }
 
 

@@ -1,0 +1,77 @@
+"""Rust's Cargo."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, main_program, named, plain, when
+from perseus_plugin_manifests.folders import Folder, section, strings
+from perseus_plugin_manifests.stacks import STACKS
+
+
+def scripts(folder: Folder) -> Iterator[Commands]:
+    if not (data := folder.data("Cargo.toml")):
+        return
+    is_member = any("Cargo.toml" in one.files and "workspace" in one.data("Cargo.toml") for one in folder.parents)
+    items = [] if is_member else plain(f"cargo build{_scope(data)}", f"cargo test{_scope(data)}")
+    aliases = section(folder.data(".cargo/config.toml"), "alias")
+    bodies = {name: f"cargo {' '.join(strings(body))}" for name, body in aliases.items()}
+    items += each("cargo run --bin", _binaries(folder, data)) + named("cargo", bodies)
+    yield Commands("Rust", "Cargo.toml", items, "cargo", is_complete=False)
+
+
+def conventions(folder: Folder) -> dict[str, str]:
+    data = folder.data("Cargo.toml")
+    scope, package = _scope(data), section(data, "package")
+    binaries = strings(package.get("default-run")) or strings(_binaries(folder, data))
+    program = main_program(dict(zip(binaries, binaries, strict=True)), package.get("name"))
+    return {
+        "install": "cargo fetch",
+        "test": f"cargo test{scope}",
+        "one test": f"cargo test{scope} <name>",
+        "lint": f"cargo clippy{scope}",
+        "format": "cargo fmt --all" if "workspace" in data else "cargo fmt",
+        "type check": f"cargo check{scope}",
+        "build": f"cargo build{scope}",
+        "run": when(program, f"cargo run --bin {program}"),
+    }
+
+
+def requirements(folder: Folder) -> Iterator[Requirement]:
+    data = folder.data("Cargo.toml")
+    versions = strings([section(data, *keys).get("rust-version") for keys in (["package"], ["workspace", "package"])])
+    yield Requirement("rust", f">={versions[0]}" if versions else "", folder.place("Cargo.toml"))
+    file = folder.first("rust-toolchain.toml", "rust-toolchain")
+    if file and (pin := re.search(r'(?m)^(?:channel\s*=\s*")?(\d+\.[\d.]+)', folder.text(file))):
+        yield Requirement("rust", pin[1], folder.place(file), is_pin=True)
+
+
+def _scope(data: dict[str, Any]) -> str:
+    return " --workspace" if "workspace" in data and "package" in data else ""
+
+
+def _binaries(folder: Folder, data: dict[str, Any]) -> list[Any]:
+    package = section(data, "package")
+    declared = [section(one) for one in data["bin"]] if isinstance(data.get("bin"), list) else []
+    features = _default_features(section(data, "features"))
+    names = [one.get("name") for one in declared if features.issuperset(strings(one.get("required-features")))]
+    # Before the 2018 edition, one [[bin]] turns off the discovery of others.
+    discovers = package.get("autobins", not declared or package.get("edition", "2015") != "2015")
+    paths = {"src/main.rs": package.get("name")} | {
+        path: path.split("/")[2].removesuffix(".rs")
+        for one in ("*.rs", "*/main.rs")
+        for path in folder.glob(f"src/bin/{one}")
+    }
+    taken = strings([one.get(key) for one in declared for key in ("name", "path")])
+    found = [name for path, name in paths.items() if folder.has(path) and path not in taken and name not in taken]
+    return found + names if discovers else names
+
+
+def _default_features(features: dict[str, Any]) -> set[str]:
+    found = {"default"}
+    while more := {one for name in found for one in strings(features.get(name))} - found:
+        found |= more
+    return found
+
+
+READER = Reader("Rust", STACKS["Rust"], scripts, conventions, requirements, sources=(".rs",))
