@@ -368,6 +368,20 @@ CASES = {
         {"requirements.txt": "pytest", "tests/evaluate.py": ""},
         {"test": None},
     ),
+    "a job for the program is not the way to run it": (
+        RUST | {"src/main.rs": "", "CONTRIBUTING.md": "Run `cargo run -- -c job`. Run `cargo run`."},
+        {"run": "cargo run"},
+    ),
+    "a program in another language is not read as shell": (
+        package({"dev": "node scripts/build.mjs --watch"}) | {"scripts/build.mjs": "serve(vite)"},
+        {"run": None},
+    ),
+    "one module for Android does not make an Android project": (
+        GRADLE
+        | {f"{name}/build.gradle": "" for name in ("a", "b", "c", "device")}
+        | {"device/src/main/AndroidManifest.xml": ""},
+        {"test": "./gradlew test"},
+    ),
     "unittest alone": (
         {"setup.py": "", "tests/__init__.py": "", "tests/test_a.py": "import unittest"},
         {"test": "python -m unittest", "one test": "python -m unittest <dotted.name>"},

@@ -112,6 +112,8 @@ def _flag_cost(flag: str, purpose: str) -> float | None:
     """None for one that is not known."""
     if purpose in ("install", "run") and flag in ("--project", "-p"):
         return 0
+    if purpose == "run" and flag in ("--", "-c", "-e"):
+        return None  # what follows is one job for the program
     costs = ((_NARROWS, PARTIAL), (_COSTLY, 1), (SWITCH, 0.15), (CONFIGURES, 0.15), (_TUNES, 0.15))
     return next((cost for pattern, cost in costs if pattern.fullmatch(flag)), None)
 

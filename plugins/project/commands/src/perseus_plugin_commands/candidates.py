@@ -108,7 +108,7 @@ class Evidence:
             is_pair = re.fullmatch(r"cmake (?:.* )?(?:-B|--preset).* && cmake --build .*", line)
             is_other = re.search(r"[$<]|\.\.|--target|Visual|Xcode|INSTALL|TOOLCHAIN|(?i:TEST\w*=(?:OFF|0))", line)
             # CI builds many variants, and each of its options is there for one of them.
-            is_variant = _is_ci(first) and re.search(r" -D ?(?!CMAKE_BUILD_TYPE|\w*TEST)|--preset(?![= ]def)", line)
+            is_variant = _is_ci(first) and re.search(r" -G| -D ?(?!CMAKE_BUILD_TYPE|\w*TEST)|--preset.(?!def)", line)
             if is_pair and not (is_other or is_variant):
                 cost = first.cost + 0.5 * first.call.text.count(" -D")
                 yield Candidate("build", line, first.file, cost, Meaning({}, "C/C++", "cmake"))

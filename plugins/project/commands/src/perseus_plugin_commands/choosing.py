@@ -182,7 +182,7 @@ def _installed_from(folder: Folder, stacks: list[str]) -> Folder | None:
 def _choice(candidate: Candidate, folder: Folder) -> Choice:
     line, note = candidate.line, ""
     if candidate.purpose == "one test":
-        line = as_template(candidate, folder)
+        line = line if candidate.source in (USUAL, DERIVED) else as_template(candidate, folder)
         note = "" if PLACEHOLDER.search(line) else "an example"
     elif candidate.purpose == "format" and candidate.meaning.only_checks:
         note = "only checks"

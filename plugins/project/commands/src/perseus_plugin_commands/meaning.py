@@ -158,7 +158,11 @@ class Interpreter:
         )
         if is_own and ("/" in words[0] or words != call.words) and self.folder.glob(path):
             name = posixpath.splitext(posixpath.basename(path))[0]
-            return "script", Command(call.text, name, self.folder.text(path)), " ".join(words[1:])
+            body = self.folder.text(path)
+            # A program in another language is not read as shell, but it may still show that it releases.
+            is_shell = not re.search(r"\.(?:py|[mc]?[jt]s)$", path) and not re.match(r"#!.*(?:python|node|perl)", body)
+            body = body if is_shell or RELEASES.search(body) else call.text
+            return "script", Command(call.text, name, body), " ".join(words[1:])
         return None
 
     def _reached(self, script: Command, seen: set[tuple[str, str]], runner: str) -> Iterator[Call]:

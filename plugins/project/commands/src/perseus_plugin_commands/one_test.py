@@ -25,9 +25,16 @@ def one_test(test: Candidate, interpreter: Interpreter) -> Candidate | None:
 
 def contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
     """Whether the project is seen to run its tests with other tools than the convention's."""
-    steps = (step for one in tests for step in one.meaning.steps)
-    used = {tool.pattern for _, tool, _ in steps if tool.selector and tool.stack == guess.meaning.stack}
-    return guess.source == USUAL and bool(used and guess.meaning.steps) and guess.meaning.identity not in used
+    used = {one for test in tests for one in _test_tools(test) if one[0].stack == guess.meaning.stack}
+    return guess.source == USUAL and bool(used and guess.meaning.steps) and used.isdisjoint(_test_tools(guess))
+
+
+def _test_tools(test: Candidate) -> set[tuple[Tool, str]]:
+    """Each with its program, since one row of the table may stand for several."""
+    steps = ((tool, call.core.removesuffix(rest).split()) for call, tool, rest in test.meaning.steps if tool.selector)
+    return {
+        (tool, [word for word in head if word != "run"][-1] if tool.stack == "Node" else "") for tool, head in steps
+    }
 
 
 def as_template(candidate: Candidate, folder: Folder) -> str:

@@ -9,7 +9,8 @@ from perseus_plugin_commands.tools import NARROW, Tool
 from perseus_plugin_manifests import Command
 
 SERVES = re.compile(
-    r"serve|nodemon|\b(?:tsx|vite|next|nuxt|astro|wrangler|bun|deno|electron|air)\b(?! build)|node --watch"
+    r"(?<!pre)(?<!ob)serve|nodemon|"
+    r"\b(?:tsx|vite|next|nuxt|astro|wrangler|bun|deno|electron|air)\b(?! build)|node --watch"
 )
 _INSTALLS = (
     r"\binstall (?:-\S+ )*(?:-[re]|--editable) |\bbundle (?:install|check)|\bdeps\.get|\bmod download|"

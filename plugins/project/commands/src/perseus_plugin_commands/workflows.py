@@ -17,7 +17,7 @@ _OTHER_JOB = re.compile(
 _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call"})
 # Flags that lean on an earlier step, or that only fill a log.
 _ONLY_FOR_CI = (
-    r" (?:--no-build|--no-restore|--verbose|--no-daemon|--no-transfer-progress|--no-progress|--color[= ]always)(?= |$)"
+    r" (?:--no-(?:build|restore|daemon|transfer-progress|progress)|--color[= ]always|--verbose|-v+|--stacktrace)(?= |$)"
 )
 _MAVEN_LOG = r" (?:-[BVXqeU]|-ff|-ntp|--batch-mode|--show-version|--errors|(?:-f|--file) pom\.xml)(?= |$)"
 _MOST_FILES = 12

@@ -117,8 +117,10 @@ def _family(folder: Folder) -> list[Folder]:
 
 def _has_variants(folder: Folder) -> bool:
     """Android and multiplatform builds name their tasks by variant, and `test` is then all of them or none."""
-    plugins = r"(?i)android[.-]?(?:application|library)|multiplatform"
-    return any(re.search(plugins, _script(one)) or one.has("src/main/AndroidManifest.xml") for one in _family(folder))
+    family, plugin = _family(folder), r"(?i)android[.-]?(?:application|library)"
+    android = [one for one in family if re.search(plugin, _script(one)) or one.has("src/main/AndroidManifest.xml")]
+    is_android = len(android) * 4 > len(family)  # a library for the JVM may have a module that tests it there
+    return is_android or any(re.search("(?i)multiplatform", _script(one)) for one in family)
 
 
 def _is_jvm_project(folder: Folder) -> bool:

@@ -89,8 +89,9 @@ def conventions(folder: Folder) -> dict[str, str]:
 def _program(folder: Folder, manager: str) -> str:
     """The package's own command-line program, after the build if it is or loads a built file."""
     data = _package(folder)
-    programs = section(data, "bin") or {data.get("name"): data.get("bin")}
-    files = strings(programs.get(main_program(programs, str(data.get("name")).rpartition("/")[2])))
+    name = str(data.get("name")).rpartition("/")[2]
+    programs = section(data, "bin") or {name: data.get("bin")}
+    files = strings(programs.get(main_program(programs, name)))
     if not files or not re.fullmatch(r"[\w./-]+", file := files[0].removeprefix("./")):
         return ""
     loaded = re.findall(r"""["'](?:\.\.?/)+(dist|build|out|lib)\b""", folder.text(file))
