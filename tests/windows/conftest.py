@@ -1,28 +1,16 @@
 """These tests need Windows. Elsewhere they are not collected, and `.ci/windows` runs them under Wine."""
 
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-from perseus_core.testing import Project
-
 collect_ignore_glob = [] if sys.platform == "win32" else ["test_*.py"]
 
 
-@pytest.fixture(scope="session")
-def indexed(tmp_path_factory):
-    """A Perseus folder with the index of entry points, which is slow to build under Wine."""
-    first = Project(tmp_path_factory.mktemp("indexed"))
-    first.engine()
-    return first.perseus_home
-
-
 @pytest.fixture
-def project(project, indexed):
+def project(project):
     """With Python on PATH, and the user's application folders inside the throwaway home."""
-    shutil.copytree(indexed, project.perseus_home, copy_function=shutil.copyfile)  # Wine has no CopyFile2
     project.env["PATH"] = f"{Path(sys.executable).parent};{project.env['SYSTEMROOT']}\\System32"
     for name, folder in {"APPDATA": "Roaming", "LOCALAPPDATA": "Local"}.items():
         project.env[name] = str(project.home / "AppData" / folder)

@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pytest
@@ -12,6 +14,8 @@ import yaml
 
 from perseus_core.document import Document, Record
 from perseus_core.engine import Engine
+from perseus_core.files.atomic import write_atomic
+from perseus_core.plugins.manager import Plugins
 from perseus_core.rendering.run import Options
 
 _PASSED_ON = ("PATH", "SYSTEMROOT", "COMSPEC", "TMPDIR", "TEMP", "PATHEXT")
@@ -115,4 +119,14 @@ def project(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Project:
         monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE", "PERSEUS_HOME"):
         monkeypatch.setenv(name, fresh.env[name])
+    for name, content in _plugin_index().items():
+        write_atomic(fresh.perseus_home / "cache" / name, content, private=True, durable=False)
     return fresh
+
+
+@cache
+def _plugin_index() -> dict[str, str]:
+    """Made once, since finding the installed plugins takes longer than most tests."""
+    with TemporaryDirectory() as home:
+        Plugins(Path(home))
+        return {file.name: file.read_text("utf-8") for file in Path(home, "cache").iterdir()}

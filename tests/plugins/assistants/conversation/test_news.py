@@ -206,3 +206,15 @@ def test_a_prompt_asks_only_what_can_have_changed_and_renders_only_for_news(proj
         before = renders.read_text()
         assert (talk.prompt(), renders.read_text()) == ("", before)
     assert "(not listening)" in talk.prompt()
+
+
+def test_its_own_prose_is_no_news_but_the_value_of_a_directive_that_it_adds_is(project):
+    project.write("version.txt", "1.0")
+    project.write_source("# AGENTS.md\n\nNever push to main.\n")
+    talk = Talk(project)
+    talk.start()
+    project.write_source("# AGENTS.md\n\nPush to a branch.\n\n## Version\n\n@read version.txt\n")
+    talk.hears("tool", tool_name="Edit", tool_input={"file_path": str(project.source)})
+    talk.reply("pause", "turn")
+    news = talk.prompt()
+    assert ("1.0" in news, "ush to" in news, "AGENTS.md" in news) == (True, False, False)

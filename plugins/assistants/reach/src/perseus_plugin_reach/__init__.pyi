@@ -2,6 +2,7 @@ from perseus_plugin_reach.additions import added_text as added_text
 from perseus_plugin_reach.judging import Reach as Reach
 from perseus_plugin_reach.missing import missing_plugins as missing_plugins
 from perseus_plugin_reach.neutral import shared_render as shared_render
+from perseus_plugin_reach.parts import FILES_TITLE as FILES_TITLE
 from perseus_plugin_reach.parts import local_part as local_part
 from perseus_plugin_reach.parts import new_part as new_part
 from perseus_plugin_reach.parts import shared_part as shared_part

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # On a teammate's machine this may be a call of a plugin or a macro that is missing here.
 _UNKNOWN_CALL = r"""@[a-z][\w-]*(?:[ \t]+[^\s="']+)?(?:[ \t]+(?:[\w-]+=)?(?:"[^"]*"|'[^']*'|(?<==)\S+))*\s*$"""
-_FILES_TITLE = r"# +(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md\b"
+FILES_TITLE = r"# +(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md\b"
 
 
 def shared_part(engine: Engine, document: Document) -> Document:
@@ -35,7 +35,7 @@ def local_part(engine: Engine, document: Document) -> Document:
             line.is_local |= not (line.is_blank or line.level) and line.text.rstrip("\n") not in committed
         bind(lines)
     for line in lines:
-        if line.level and not line.is_local and re.match(_FILES_TITLE, line.text):
+        if line.level and not line.is_local and re.match(FILES_TITLE, line.text):
             line.pieces = []  # it would pass the values off as that file's
     return document.with_segments(select(lines, local=True))
 

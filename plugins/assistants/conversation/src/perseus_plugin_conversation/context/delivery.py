@@ -55,9 +55,11 @@ def at_prompt(moment: Moment) -> str | None:
     return Rendered(text)
 
 
-def after_own_changes(moment: Moment, *, in_stores: bool) -> None:
+def after_own_changes(moment: Moment, edited: list[str], *, in_stores: bool) -> None:
     """The model knows what it did in its turn, so the values that follow from that count as told."""
     held = moment.held[KEY]
+    if any(str(moment.workspace / path) == held.get("source") for path in edited) and moment.engine.config[NEWS]:
+        _accept_prose(moment)
     names = {name for name, place in held.get("follows", []) if place == "workspace" or in_stores}
     if not names or not moment.engine.config[NEWS] or (document := _render(moment, names.__contains__)) is None:
         return
@@ -69,6 +71,14 @@ def after_own_changes(moment: Moment, *, in_stores: bool) -> None:
     for record in document.records if held.get("watches") else ():
         if place_of(record, moment.engine) in places and (key := call_of(moment.engine, record)) != WHOLE:
             held["watches"][key] = watch_of(moment.engine, record)
+
+
+def _accept_prose(moment: Moment) -> None:
+    """The model has edited the source. What a directive that it added gives is still to be told."""
+    held = moment.held[KEY]
+    if document := _render(moment, partial(_only_reads, moment.engine)):
+        told = dict(held["pieces"])
+        held["pieces"] = [[key, told.get(key, "") if key else text] for key, text, _ in pieces_of(document)]
 
 
 def choose_source(engine: Engine, host: Host) -> Path:

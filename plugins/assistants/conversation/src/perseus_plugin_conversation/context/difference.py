@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from perseus_core import FenceTracker, Segment, keep_lines
+from perseus_plugin_reach import FILES_TITLE
 
 _EDGE = "\0"
 _HEADING = re.compile(r"#{1,6}(?= )")
@@ -36,7 +37,8 @@ def without_known(segments: list[Segment], known: Mapping[str, str]) -> tuple[li
         wanted = _in_place(passages, index)
         holder = next((name for name, text in texts.items() if wanted in text), None)
         if holder is None:
-            kept |= {index, *headings.values(), *_labels(passages, index)}
+            above = (at for at in headings.values() if not re.match(FILES_TITLE, passages[at].text))
+            kept |= {index, *above, *_labels(passages, index)}
         elif not heading:
             overlapping[holder] = None
     if not kept:

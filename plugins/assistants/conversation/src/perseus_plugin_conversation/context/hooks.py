@@ -24,8 +24,11 @@ def perseus_moment(moment: Moment) -> str | None:
             moment.notes.setdefault(KEY, {})["changed"] = "stores"
         elif moment.tool.action in ("edit", "shell"):
             moment.notes.setdefault(KEY, {}).setdefault("changed", "workspace")
+            if moment.tool.edited:
+                edited = moment.notes[KEY].setdefault("edited", [])
+                edited += [path for path in moment.tool.edited if path.endswith(".md") and path not in edited]
     elif moment.cause == "turn" and KEY in moment.held and (changed := moment.notes.get(KEY, {}).pop("changed", "")):
         from perseus_plugin_conversation.context.delivery import after_own_changes
 
-        after_own_changes(moment, in_stores=changed == "stores")
+        after_own_changes(moment, moment.notes[KEY].pop("edited", []), in_stores=changed == "stores")
     return None

@@ -10,6 +10,7 @@ from perseus_plugin_conversation.context.watching import place_of, watches_of
 
 def snapshot_of(engine: Engine, document: Document) -> dict[str, Any]:
     return {
+        "source": str(document.source),
         "pieces": [[key, text] for key, text, _ in pieces_of(document)],
         "follows": sorted({(one.name, place) for one in document.records if (place := place_of(one, engine))}),
         "watches": watches_of(engine, document),
