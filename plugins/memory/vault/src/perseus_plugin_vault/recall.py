@@ -12,7 +12,7 @@ from perseus_plugin_vault.search.candidates import candidates
 from perseus_plugin_vault.search.english import STOP_WORDS
 from perseus_plugin_vault.search.query import analyse, rarity
 from perseus_plugin_vault.search.recency import newer_first, successors
-from perseus_plugin_vault.search.relevance import is_relevant
+from perseus_plugin_vault.search.relevance import above_the_floor
 from perseus_plugin_vault.search.scoring import literals_in, scores
 from perseus_plugin_vault.search.words import words
 from perseus_plugin_vault.store import Filter, Store
@@ -174,7 +174,7 @@ def _ranked(vault: Vault, request: Request, wanted: int) -> Recalled:
         except PerseusError as error:
             outcome = Outcome("partial", f"the hits were not reranked: {error}")
     if request.only_relevant:
-        ranked = [entity for entity in ranked[: 2 * wanted] if is_relevant(query, entity)]
+        ranked = above_the_floor(query, ranked[: 2 * wanted], score)
     if request.when.is_set:
         return Recalled(_at_the_time(store, request, ranked), outcome)
     ranked, newer = newer_first(store, where, query, ranked, wanted)

@@ -1,7 +1,7 @@
 """The floor that a memory must clear to be offered unasked. A score cannot be one: it only compares memories."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from perseus_plugin_vault.entity import Entity
 from perseus_plugin_vault.search.english import EVERYDAY_WORDS, STOP_WORDS
@@ -15,7 +15,10 @@ _EVERYDAY_WEIGHT = 0.3
 # A small store cannot show that a word is common, so it counts as one of this size.
 _SMALLEST_STORE = 50
 # The more notes there are, the better some note fits by chance.
-_FLOOR, _FLOOR_PER_LOG_NOTE, _HIGHEST_FLOOR = 0.12, 0.053, 0.46
+_FLOOR, _FLOOR_PER_LOG_NOTE, _HIGHEST_FLOOR = 0.15, 0.053, 0.49
+# A note that hardly leads the fifth best fits by chance. A lead counts only so far, since a small store has no rivals.
+_RIVAL = 5
+_USUAL_LEAD, _LARGEST_LEAD, _LEAD_WEIGHT = 0.5, 0.7, 0.5
 _MOSTLY, _FAIRLY = 0.7, 0.32
 
 
@@ -25,7 +28,13 @@ def words_held(query: Query, entity: Entity) -> set[str]:
     return {word for word, form in words if has_term(entity.terms, form)}
 
 
-def is_relevant(query: Query, entity: Entity) -> bool:
+def above_the_floor(query: Query, hits: Sequence[Entity], score: Mapping[int, float]) -> list[Entity]:
+    """`score` has every candidate's, by its serial."""
+    rival = sum(sorted(score.values(), reverse=True)[_RIVAL - 1 : _RIVAL])
+    return [hit for hit in hits if _is_relevant(query, hit, 1 - rival / max(score[hit.serial], rival, 1e-9))]
+
+
+def _is_relevant(query: Query, entity: Entity, lead: float) -> bool:
     """By how much of the query the note covers, and how much of the note's first line the query does."""
     total = max(query.total, _SMALLEST_STORE)
 
@@ -37,7 +46,7 @@ def is_relevant(query: Query, entity: Entity) -> bool:
         return math.fsum(shares) / rarity(1, total)
 
     held = words_held(query, entity)
-    if any("/" in literal and "." in literal for literal in literals_in(query, entity)):
+    if any("/" in literal and "." in literal and "//" not in literal for literal in literals_in(query, entity)):
         return True
     if not (telling := held - _EVERYDAY):
         return False
@@ -48,4 +57,5 @@ def is_relevant(query: Query, entity: Entity) -> bool:
     if len(telling) == 1:
         return of_query >= _MOSTLY or min(of_query, of_line) >= _FAIRLY
     floor = min(_FLOOR + _FLOOR_PER_LOG_NOTE * math.log(total), _HIGHEST_FLOOR)
+    floor -= _LEAD_WEIGHT * (min(lead, _LARGEST_LEAD) - _USUAL_LEAD)
     return (of_query + of_line) / 2 >= floor or of_line >= _MOSTLY

@@ -30,6 +30,8 @@ _VERB = (
     r"|starts?|comes?|sits?|stays?|retr(?:y|ies)|times? out)\b|[:=]"
 )
 _ONE_VALUE = r"is|are|uses?|runs?|lives?|defaults?|listens?|points?|targets?|="
+_MANY_VALUES = r"ha(?:s|ve)|needs?|requires?|allows?|must|should"
+_BY_MEANS_OF = ("with", "by", "via", "through", "using", "from")
 _WORD = r"[^\W_](?:[\w./:@+#-]*[\w+#])?"
 _PLACES = frozenset(
     index_terms(
@@ -153,7 +155,7 @@ def _scopes_differ(new: Statement, old: Statement) -> bool:
 
 
 def _gives_another_value(new: Statement, old: Statement) -> bool:
-    """The same sentence but for one number, or one name right after a verb that allows only one."""
+    """The same sentence but for one number, one means, or one name right after a verb that allows only one."""
     if not new.verb or (new.subject, new.labels, new.verb.rstrip("s")) != (
         old.subject,
         old.labels,
@@ -169,6 +171,8 @@ def _gives_another_value(new: Statement, old: Statement) -> bool:
     if not (0 < len(now) <= 2 and 0 < len(then) <= 2):
         return False
     if now[0][0].isdigit() and then[0][0].isdigit():
+        return True
+    if same and new.subject and new.rest[same - 1] in _BY_MEANS_OF and not re.fullmatch(_MANY_VALUES, new.verb):
         return True
     comes_first = all(word.lower() in STOP_WORDS for word in new.rest[:same])
     are_names = new.verb not in ("is", "are") or all(
