@@ -1,9 +1,12 @@
 """Whether the newer of two notes comes first, and whether a memory is offered only when it bears on the prompt.
 
-python -m tests.benchmarks.facts
+python -m tests.benchmarks.facts [--held]
+
+The rules were tuned on the default set. `--held` takes the one that was set aside: never tune on that.
 """
 
 import json
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -35,7 +38,7 @@ def searching(store, workspace, notes):
     return search
 
 
-def measure(store):
+def measure(store, suffix=""):
     """Each question's verdicts. All pairs of a kind share a workspace, so each is the others' noise."""
     verdicts = {}
 
@@ -44,7 +47,7 @@ def measure(store):
 
     searches = {}
     for kind in ("changed", "both"):
-        pairs = [row[1:] for row in rows_of("facts.tsv") if row[0] == kind]
+        pairs = [row[1:] for row in rows_of(f"facts{suffix}.tsv") if row[0] == kind]
         search = searches[kind] = searching(store, kind, [pair[side] for side in (1, 2) for pair in pairs])
         for query, older, newer in pairs:
             hits = search(query)
@@ -55,7 +58,7 @@ def measure(store):
             else:
                 record("Both hold: each is still found", older, all(text in search(text) for text in (older, newer)))
                 record("Both hold: the older is not marked", older, not search(older).get(older))
-    for prompt, *fitting in rows_of("prompts.tsv"):
+    for prompt, *fitting in rows_of(f"prompts{suffix}.tsv"):
         offered = searches["changed"](prompt, only_relevant=True, limit=2)
         if fitting:
             record(
@@ -68,7 +71,7 @@ def measure(store):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, closing(SqliteStore(Path(folder, "facts.db"))) as store:
-        verdicts = measure(store)
+        verdicts = measure(store, "_held" if "--held" in sys.argv else "")
     print_table(("", "cases"), [(name, f"{sum(each.values())} of {len(each)}") for name, each in verdicts.items()])
     for name, each in verdicts.items():
         print(*(f"\nnot so ({name}): {case}" for case, verdict in each.items() if not verdict), end="")

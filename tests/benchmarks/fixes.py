@@ -1,6 +1,7 @@
 """How often the Vault recalls the right short technical note, against plain FTS5.
 
     python -m tests.benchmarks.fixes REPOSITORY [--code src/] [--fragments changelog/] [--model FOLDER]
+        [--reranker FOLDER] [--every N]
 
 A note is the message of a commit that changes the code and adds one changelog fragment, with up to three of its paths.
 Its question is the start of that fragment. The commits before those give questions that no note answers.
@@ -63,8 +64,8 @@ def plain_fts5(notes):
     return search
 
 
-def vault_of(notes, store, embedder=None):
-    vault = Vault(store, lambda value: value, embedder)
+def vault_of(notes, store, embedder=None, reranker=None):
+    vault = Vault(store, lambda value: value, embedder, reranker=reranker)
     remember, recall = (find_tool(vault, f"perseus_vault_{name}") for name in ("remember", "recall"))
     for number, note in enumerate(notes):
         body = json.dumps({"content": note})
@@ -90,8 +91,14 @@ def main():
     parser.add_argument("--code", default="src/")
     parser.add_argument("--fragments", default="changelog/")
     parser.add_argument("--model", type=Path, help="a model folder, such as `perseus semantic fetch` fills")
+    parser.add_argument("--reranker", type=Path, help="the reranker's folder")
+    parser.add_argument("--every", type=int, default=1, help="ask only every Nth question that has an answer")
     arguments = parser.parse_args()
-    embedder = None
+    embedder = reranker = None
+    if arguments.reranker:
+        from perseus_plugin_semantic.reranker import CrossEncoder
+
+        reranker = CrossEncoder(arguments.reranker)
     if arguments.model:
         from perseus_plugin_semantic.model import OnnxEmbedder
 
@@ -100,18 +107,22 @@ def main():
     answered, unanswered = found[:-UNANSWERED], found[-UNANSWERED:]
     notes = [fix.note for fix in answered]
     with tempfile.TemporaryDirectory() as folder, closing(SqliteStore(Path(folder, "fixes.db"))) as store:
-        ours = vault_of(notes, store, embedder)
+        ours = vault_of(notes, store, embedder, reranker)
         ways = {
             "Plain FTS5": plain_fts5(notes),
             "The Vault": ours,
             "The Vault, above the relevance floor": lambda question: ours(question, only_relevant=True),
         }
+        if reranker:
+            ways["The Vault, reranked"] = lambda question: ours(question, rerank=True)
+        asked = list(enumerate(answered))[:: arguments.every]
         rows = []
         for name, search in ways.items():
-            hits = [search(fix.question) for fix in answered]
-            recalls = [percent(number in each[:k] for number, each in enumerate(hits)) for k in (1, 5)]
-            rows.append((name, len(notes), *recalls, percent(not search(fix.question) for fix in unanswered)))
-    print_table(("", "notes", "R@1", "R@5", "silent with no answer"), rows)
+            hits = {number: search(fix.question) for number, fix in asked}
+            recalls = [percent(number in each[:k] for number, each in hits.items()) for k in (1, 5)]
+            silence = percent(not search(fix.question) for fix in unanswered) if "floor" in name else ""
+            rows.append((name, len(notes), len(asked), *recalls, silence))
+    print_table(("", "notes", "questions", "R@1", "R@5", "silent with no answer"), rows)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How often the Vault recalls the right conversation session, on a LoCoMo or LongMemEval file.
 
-    python -m tests.benchmarks.recall FILE [--model FOLDER] [--reranker FOLDER]
+    python -m tests.benchmarks.recall FILE [--model FOLDER] [--reranker FOLDER] [--every N]
 
 Each haystack gets an empty Vault and one entity for each session, with its date as the first line.
 A hit is any evidence session among the first k results.
@@ -10,6 +10,7 @@ import argparse
 import json
 import re
 import tempfile
+import time
 from collections import defaultdict
 from contextlib import closing
 from itertools import count
@@ -117,7 +118,9 @@ def main():
     parser.add_argument("file", type=Path)
     parser.add_argument("--model", type=Path, help="a model folder, such as `perseus semantic fetch` fills")
     parser.add_argument("--reranker", type=Path, help="the reranker's folder")
+    parser.add_argument("--every", type=int, default=1, help="ask only every Nth question")
     arguments = parser.parse_args()
+    haystacks = [one._replace(questions=one.questions[:: arguments.every]) for one in load(arguments.file)]
     embedder = reranker = None
     if arguments.reranker:
         from perseus_plugin_semantic.reranker import CrossEncoder
@@ -129,7 +132,9 @@ def main():
         embedder = OnnxEmbedder(arguments.model)
     with tempfile.TemporaryDirectory() as folder:
         paths = (Path(folder, f"{number}.db") for number in count())
-        print(report(answer(load(arguments.file), lambda: SqliteStore(next(paths)), embedder, reranker)))
+        started = time.process_time()
+        print(report(answer(haystacks, lambda: SqliteStore(next(paths)), embedder, reranker)))
+        print(f"{time.process_time() - started:.1f} s of processor time")
 
 
 if __name__ == "__main__":

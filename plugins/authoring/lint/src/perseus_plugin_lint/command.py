@@ -7,13 +7,12 @@ import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from perseus_core import (
     echo_json,
-    git_root,
     hookimpl,
     json_option,
     listed_under,
@@ -21,6 +20,7 @@ from perseus_core import (
     visible,
     workspace_option,
 )
+from perseus_plugin_lint.reporting import as_annotation, as_json_object, as_line, in_order, shown_name
 
 if TYPE_CHECKING:
     from perseus_core import Diagnostic
@@ -62,14 +62,14 @@ def check(
     checked, findings = _findings(named, workspace)
     if fix and _fixed(set(checked.values()), skipped, on_stderr=as_json):
         checked, findings = _findings(named, workspace)
-    findings = sorted({one for one in findings if one.code not in skipped}, key=_order)
+    findings = sorted({one for one in findings if one.code not in skipped}, key=in_order)
     counts = Counter(finding.level for finding in findings)
     if as_json:
-        summary = {"files": list(map(_shown, checked)), "errors": counts["error"], "warnings": counts["warning"]}
-        echo_json(summary | {"findings": list(map(_described, findings))})
+        summary = {"files": list(map(shown_name, checked)), "errors": counts["error"], "warnings": counts["warning"]}
+        echo_json(summary | {"findings": list(map(as_json_object, findings))})
     else:
         for finding in findings:
-            click.echo(_annotation(finding) if style == "github" else visible(_line(finding)))
+            click.echo(as_annotation(finding) if style == "github" else visible(as_line(finding)))
         totals = [_counted(counts[level], level) for level in ("error", "warning") if counts[level]]
         click.echo(" and ".join(totals) or f"No problems in {_counted(len(checked), 'file')}", err=True)
     if counts["error"] or (strict and findings):
@@ -102,41 +102,6 @@ def _findings(files: list[Path], workspace: Path | None) -> tuple[dict[Path, Che
     findings = [finding for file, checker in chosen.items() for finding in checker.check_file(file)]
     findings += [finding for checker in set(chosen.values()) or {here} for finding in checker.check_config()]
     return chosen, findings
-
-
-def _order(finding: Diagnostic) -> tuple[str, int, int, str]:
-    return _shown(finding.file), finding.line, finding.column, finding.message
-
-
-def _line(finding: Diagnostic) -> str:
-    place = f"{_shown(finding.file)}:{max(finding.line, 1)}:{finding.column}: " if finding.file else ""
-    cure = f" ({finding.hint})" if finding.hint else ""
-    return f"{place}{finding.level}: {finding.message}{cure} [{finding.code}]"
-
-
-def _annotation(finding: Diagnostic) -> str:
-    """A workflow command. GitHub wants the file named from the repository's root."""
-
-    def escaped(text: str, also: str = "") -> str:
-        return "".join(f"%{ord(one):02X}" if one in f"%\r\n{also}" else one for one in text)
-
-    place: dict[str, object] = {}
-    if file := finding.file:
-        root = git_root(file.parent)
-        name = file.relative_to(root).as_posix() if root and file.is_relative_to(root) else _shown(file)
-        place = {"file": name, "line": max(finding.line, 1), "col": finding.column}
-    fields = ",".join(f"{key}={escaped(str(value), ':,')}" for key, value in (place | {"title": finding.code}).items())
-    cure = f" ({finding.hint})" if finding.hint else ""
-    return visible(f"::{finding.level} {fields}::{escaped(finding.message + cure)}")
-
-
-def _described(finding: Diagnostic) -> dict[str, Any]:
-    place = {"file": _shown(finding.file), "line": max(finding.line, 1), "column": finding.column}
-    return place | {"level": finding.level, "code": finding.code, "message": finding.message, "hint": finding.hint}
-
-
-def _shown(file: Path | None) -> str:
-    return str(file or "").removeprefix(os.path.join(os.getcwd(), ""))
 
 
 def _counted(count: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from perseus_plugin_lint.references.files import Names, ProjectFiles
-from perseus_plugin_lint.references.shapes import PROGRAM_SUFFIXES
+from perseus_plugin_lint.references.shapes import PROGRAM_SUFFIXES, is_program
 
 _MOST_COMMITS = 5000
 _MOST_MANIFEST_COMMITS = 500
@@ -119,10 +119,16 @@ class History:
         if gone in renames:
             return renames[gone] if self._is_same_file(gone, renames[gone], commit) else None
         # A folder went where most of its code did, or most of its files if it had no code.
-        lost = [name for name in lost if name.endswith(PROGRAM_SUFFIXES)] or lost
+        lost = _code_among(lost)
         moves = ((old.removeprefix(gone), renames.get(old, "")) for old in lost)
         folders = Counter(new.removesuffix(rest) for rest, new in moves if rest and new.endswith(rest))
-        return next((folder for folder, count in folders.most_common(1) if 2 * count > len(lost)), None)
+        folder, count = next(iter(folders.most_common(1)), ("", 0))
+        if 2 * count <= len(lost):
+            return None
+        # The last files of a folder that was emptied bit by bit say little by joining one that was there already.
+        ever = [name for name in self._log.deletions if _is_in(name, gone)]
+        is_new = not self._git("ls-tree", "--full-tree", between[0], "--", folder or ".")
+        return folder if is_new or 2 * count > len(_code_among(ever)) else None
 
     def _is_same_file(self, old: str, new: str, commit: str) -> bool:
         """Git pairs any empty file with any other."""
@@ -140,6 +146,10 @@ class History:
         by_hash = dict(zip(self._git("hash-object", "--no-filters", "--", *paths).split(), untracked, strict=False))
         hashes = self._git("rev-parse", *(f"HEAD:{name}" for name in lost[:_MOST_UNTRACKED])).split()
         return {name: by_hash[blob] for name, blob in zip(lost, hashes, strict=False) if blob in by_hash}
+
+
+def _code_among(names: list[str]) -> list[str]:
+    return list(filter(is_program, names)) or names
 
 
 def _is_in(name: str, folder: str) -> bool:

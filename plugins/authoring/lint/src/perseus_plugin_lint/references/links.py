@@ -9,11 +9,10 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 
 from perseus_core import header_span, is_markdown
-from perseus_plugin_lint.references.files import ProjectFiles
 from perseus_plugin_lint.references.mentions import Mention
 from perseus_plugin_lint.references.paths import PathJudge
 from perseus_plugin_lint.references.rot import Rot
-from perseus_plugin_lint.references.wording import is_example, is_placeholder
+from perseus_plugin_lint.references.wording import is_placeholder, is_supposed
 
 _NOT_A_PATH = re.compile(r"^[A-Za-z][\w+.-]*:|^//|^www\.|^~|[{}<>$*@]|\.\.\.")
 _EXPLICIT_ID = re.compile(r"""\b(?:id|name)=["']?([^"'\s>]+)|\{:?\s*#([\w-]+)|^\(([\w-]+)\)=""", re.MULTILINE)
@@ -23,8 +22,9 @@ _ALWAYS_THERE = re.compile(r"L\d+.*|top|readme|")
 
 
 class LinkJudge:
-    def __init__(self, files: ProjectFiles, paths: PathJudge, own_text: str) -> None:
-        self._files = files
+    def __init__(self, paths: PathJudge, own_text: str) -> None:
+        self._files = files = paths.places.files
+        self._places = paths.places
         self._paths = paths
         self._anchors: Callable[[str], set[str] | None] = cache(
             lambda name: _anchors_of(files.text(name) if name else own_text)
@@ -38,14 +38,14 @@ class LinkJudge:
         if not written:
             return self._judge_anchor("", unquote(anchor), link)
         name = posixpath.normpath(re.sub(r":\d+(?:-\d+)?$", "", written))
-        if not self._paths.is_accounted_for(name):
+        if not self._places.is_accounted_for(name):
             # Whatever its sentence says, a link that once worked is now broken.
-            if rot := self._paths.remembered(name, link._replace(before="", title="")):
+            if rot := self._paths.gone.judge(name, link._replace(before="", title="")):
                 return rot
-            is_sample = is_example(link) or (is_placeholder(name) and "." not in name)
-            is_no_claim = is_sample or self._paths.is_about_another_project or self._is_route_of_a_site(name)
-            return None if is_no_claim else self._paths.missing(name, link)
-        found = next(filter(self._files.exists, self._paths.places(name)), "")
+            is_sample = is_supposed(link) or (is_placeholder(name) and not self._places.meant_by(name))
+            is_no_claim = is_sample or self._places.is_about_another_project or self._is_route_of_a_site(name)
+            return None if is_no_claim else self._paths.unseen.rot(name, link)
+        found = next(filter(self._files.exists, self._places.of(name)), "")
         return self._judge_anchor(found, unquote(anchor), link) if is_markdown(found) else None
 
     def _is_route_of_a_site(self, name: str) -> bool:
@@ -73,6 +73,8 @@ def _anchors_of(text: str) -> set[str] | None:
     headings = (tokens[index + 1].children or [] for index, token in enumerate(tokens) if token.type == "heading_open")
     titles = ["".join(part.content for part in parts if part.type in ("text", "code_inline")) for parts in headings]
     titles += [re.sub(r"<[^>]*>", "", title) for title in _HTML_HEADING.findall(text)]
+    # A fence inside a fence can turn the rest of a file inside out, and an assistant still sees the heading.
+    titles += re.findall(r"(?m)^#{1,6} (.+)", text)
     return set(map(_letters, [*titles, *map("".join, _EXPLICIT_ID.findall(text))]))
 
 

@@ -32,6 +32,7 @@ _WIDE_PATH = re.compile(r"[\w.@+-]+(?:/[\w.@+-]*)*")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]\s")
 _TITLE = re.compile(r"^#{1,6} (.+)|(?<=\n\n)([*_]*\w[\w ]{0,40}(?::[*_]*|[*_]+:?))$", re.MULTILINE)
 _REACH = 300
+_SETTING = 24
 
 
 class Mention(NamedTuple):
@@ -47,6 +48,8 @@ class Mention(NamedTuple):
     """The same for all entries of one diagram."""
     title: str = ""
     """The heading above it, and the last line that is only a label, such as `**Examples:**`."""
+    setting: str = ""
+    """Itself with the few characters on both sides, by which its line is known again in an older text."""
 
 
 def mentions_in(text: str) -> Iterator[Mention]:
@@ -69,7 +72,11 @@ def mentions_in(text: str) -> Iterator[Mention]:
         heading = title[1] or heading
         places.append(title.start())
         titles.append(f"{heading} {title[2] or ''}")
-    return (mention._replace(title=titles[bisect_right(places, mention.start) - 1]) for mention in found)
+    for mention in found:
+        line = bisect_right(starts, mention.start)
+        first = max(starts[line - 1], mention.start - _SETTING)
+        end = min(starts[line] - 1, mention.start + len(mention.text) + _SETTING)
+        yield mention._replace(title=titles[bisect_right(places, mention.start) - 1], setting=text[first:end].strip())
 
 
 def part_of(whole: Mention, start: int, end: int) -> Mention:

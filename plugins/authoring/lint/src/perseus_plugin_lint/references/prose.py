@@ -13,6 +13,7 @@ from perseus_plugin_lint.references.history import History
 from perseus_plugin_lint.references.links import LinkJudge
 from perseus_plugin_lint.references.mentions import Mention, mentions_in
 from perseus_plugin_lint.references.paths import PathJudge
+from perseus_plugin_lint.references.places import Places
 from perseus_plugin_lint.references.rot import Rot
 from perseus_plugin_lint.references.scripts import ScriptJudge
 from perseus_plugin_lint.silence import Silence
@@ -68,8 +69,8 @@ class ProseChecker:
         self, name: str, mentions: list[Mention], whole_text: str, line_of: Callable[[int], int] | None
     ) -> Iterator[Rot]:
         """Without `line_of`, names are passed over: no finding about one is certain, and they take longest."""
-        paths = PathJudge(self._files, self.history, name)
-        links = LinkJudge(self._files, paths, whole_text)
+        paths = PathJudge(Places(self._files, name), self.history)
+        links = LinkJudge(paths, whole_text)
         diagrams: dict[int, list[Mention]] = defaultdict(list)
         for mention in mentions:
             if mention.kind == "diagram":
@@ -78,7 +79,7 @@ class ProseChecker:
                 yield from filter(None, [(links if mention.kind == "link" else paths).judge(mention)])
         for entries in diagrams.values():
             yield from paths.judge_diagram(entries)
-        if paths.is_about_another_project:
+        if paths.places.is_about_another_project:
             return
         for mention in mentions:
             if mention.kind == "command":

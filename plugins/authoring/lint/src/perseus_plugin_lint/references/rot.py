@@ -16,3 +16,8 @@ class Rot(NamedTuple):
     """Set only where the finding is certain: the rest of a sentence that starts with the file's name."""
     replacement: str = ""
     """What `--fix` writes in place of the mention's text."""
+
+
+def dead_path(name: str, mention: Mention, verdict: str, hint: str) -> Rot:
+    code = "dead-link" if mention.kind == "link" else "dead-path"
+    return Rot(mention, code, f"{name}{'/' * mention.text.endswith('/')} {verdict}", hint, name)

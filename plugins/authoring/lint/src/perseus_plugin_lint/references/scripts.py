@@ -15,6 +15,7 @@ from perseus_plugin_lint.references.wording import (
     is_elsewhere,
     is_placeholder,
     is_supposed,
+    looks_back,
     says_it_is_gone,
 )
 from perseus_plugin_manifests import Declared, section
@@ -54,7 +55,7 @@ class ScriptJudge:
                     hint = f"did you mean {meant}?" if meant else "correct or remove the mention"
                     place = command._replace(start=command.start + word.start())
                     message = f"{defined.file} has no {what} {name}"
-                    is_plain = not (is_supposed(command) or is_advised_against(command))
+                    is_plain = not (is_supposed(command) or is_advised_against(command) or looks_back(command))
                     is_certain = is_plain and self._was_declared(name, defined.file)
                     correction = f"names the {what} `{name}`; {defined.file} no longer has it" if is_certain else ""
                     yield Rot(place, "dead-script", message, hint, name, correction)

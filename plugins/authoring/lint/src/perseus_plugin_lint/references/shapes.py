@@ -37,6 +37,16 @@ def is_program(name: str) -> bool:
     return name.endswith(PROGRAM_SUFFIXES)
 
 
+def is_written_by_hand(name: str) -> bool:
+    """A data file is as likely one that a build or a run makes."""
+    return is_program(name) or name.endswith((".md", ".sh"))
+
+
+def is_in_a_tools_folder(name: str) -> bool:
+    """Each user has other files there."""
+    return bool(re.match(r"\.(?!github/)[\w-]+/", name))
+
+
 def is_only_a_suffix(name: str) -> bool:
     """As `.spec.ts` and `_test.go` are."""
     return "/" not in name and name.startswith((".", "_")) and is_program(name)

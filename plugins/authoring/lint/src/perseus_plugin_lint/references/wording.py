@@ -17,17 +17,29 @@ _ABSENT_BEFORE = re.compile(
     r"|\b(?:re-?(?:create|introduce|add)|bring back|restore|resurrect)\b",
     re.IGNORECASE,
 )
+_PAST = re.compile(
+    r"\b(?:old|former|legacy|deprecated|obsolete|removed|removal|deleted|retired|dropped|replac(?:e[sd]|ing|ement)"
+    r"|supersede[sd]|renamed|moved|merged|migrated|ported|extracted|consolidated|original(?:ly)?|previous|earlier|prior"
+    r"|once|historical(?:ly)?|was|were|had|gone|dead|stale)\b(?![/_-]|\.\w)",
+    re.IGNORECASE,
+)
 _RENAMED_AFTER = re.compile(r"\W*(?:is now|became|has (?:moved|become)|(?:is|are) (?:deprecated|obsolete))\b")
 _ELSEWHERE = re.compile(
     r"\b(?:users?'s?|user|your|their|consumer'?s?|customer'?s?|client's|target|downstream|generated|scaffolded|host"
     r"|other|another|separate|sibling|upstream|external)[ -](?:own )?"
     r"(?:projects?|repos?|repositor(?:y|ies)|apps?|applications?|workspaces?|machines?|home|codebases?|vaults?)\b"
-    r"|\bat run ?time\b|\bin(?:side)? the (?:container|image|tarball|archive|bundle|sandbox|bucket)\b",
+    r"|\b(?:creat|generat|writ|load|read|mount)\w* (?:\w+ ){0,3}at run ?time\b"
+    r"|\bin(?:side)? the (?:container|image|tarball|archive|bundle|sandbox|bucket)\b",
     re.IGNORECASE,
 )
 _EXAMPLE = re.compile(r"\b(?:e\.g|eg|examples?|for instance|such as|like|conventions?|naming|named)\b", re.IGNORECASE)
 _PLACING = re.compile(
     r"\b(?:put|place[ds]?|add|store[ds]?|save|write|go(?:es)?|belongs?|outputs?|should|specific|single)\b",
+    re.IGNORECASE,
+)
+_POINTING = re.compile(
+    r"\b(?:see|read|refer to|consult|follow|start at|guide|(?:documented|described|defined|implemented|located|lives?"
+    r"|found|is|are) (?:in|at))\b[\W_]*(?:the )?[\W_]*(?:`[^`]*`(?:,|,? and|,? or) \W*)*$",
     re.IGNORECASE,
 )
 _ANY_ONE = re.compile(r"#.*\b(?:specific|single|particular|one)\b", re.IGNORECASE)
@@ -69,6 +81,11 @@ def says_it_is_gone(mention: Mention) -> bool:
     return bool(is_past or _ABSENT.search(before) or _ABSENT.search(after))
 
 
+def looks_back(mention: Mention) -> bool:
+    """Its sentence or its section may tell of the past. That is too little, unless it was written after the change."""
+    return any(map(_PAST.search, (mention.before, mention.after, mention.title)))
+
+
 def is_elsewhere(mention: Mention) -> bool:
     """Its sentence or its section is about another project, or about files that the program's users have."""
     return any(map(_ELSEWHERE.search, (mention.before, mention.after, mention.title)))
@@ -85,6 +102,10 @@ def is_a_pattern_to_follow(mention: Mention) -> bool:
         or "<" in mention.text
         or "{" in mention.text
     )
+
+
+def is_pointed_to(mention: Mention) -> bool:
+    return mention.kind != "argument" and bool(_POINTING.search(mention.before[-120:]))
 
 
 def is_called_a_folder(mention: Mention) -> bool:

@@ -62,7 +62,9 @@ class ManagerJudge:
         # A lock file deep in the tree may be one example's own.
         is_ours = "/" not in lock and is_of_the_project(self._files, said.before, said.after)
         if was_used or (plain and is_ours):
-            correction = f"says to use {named}; the project uses {current} (`{lock}`)" if is_ours else ""
+            # A bare install command may be for a folder that has no lock file, or for the project's users.
+            is_certain = is_ours and (was_used or not is_command)
+            correction = f"says to use {named}; the project uses {current} (`{lock}`)" if is_certain else ""
             message, hint = f"the project does not use {named}", f"it uses {current}: the only lock file is {lock}"
             yield Rot(said, "stale-manager", message, hint, named, correction)
 

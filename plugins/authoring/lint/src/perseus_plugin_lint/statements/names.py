@@ -12,6 +12,8 @@ _VARIABLE = re.compile(r"(?<![\w./<-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w*>/{-]|
 _NAMED = re.compile(r"(?:\w+(?:\.|::|#))*([A-Za-z_]\w{3,})(\(.*\))?", re.ASCII)
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[a-z0-9]_[a-z]|[A-Z]{2}[a-z]")
 _CALLED_A_SYMBOL = re.compile(r"\W*(?:class|function|method|interface|struct|component)\b")
+# It may be another program's, whatever function of the project once had that name.
+_CALLED_SOMETHING_ELSE = re.compile(r"[\s*]*(?:MCP )?(?:tool|command|option|flag|skill|event)s?\b")
 PORT = re.compile(r"(?i:\blocalhost:|\b127\.0\.0\.1:|\b0\.0\.0\.0:|\bport[ :=*`]+)(\d{4,5})\b(?!\.\d)", re.ASCII)
 _DEFINITION = (
     r"\b(?:def|class|func|function\*?|fn|interface|struct|enum|trait|type|fun|record|object|module)\s+"
@@ -44,7 +46,7 @@ def _names_in(mention: Mention) -> Iterator[tuple[str, Mention]]:
         yield from (("variable", part_of(mention, *name.span())) for name in _VARIABLE.finditer(mention.text))
     elif mention.kind == "command" and (named := _NAMED.fullmatch(mention.text)) and not named[1].isupper():
         is_code = named[2] or _COMPOUND.search(named[1]) or _CALLED_A_SYMBOL.match(mention.after)
-        if is_code:
+        if is_code and not _CALLED_SOMETHING_ELSE.match(mention.after):
             yield "symbol", mention._replace(text=named[1], start=mention.start + named.start(1))
 
 

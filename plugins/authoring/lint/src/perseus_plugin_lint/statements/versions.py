@@ -44,15 +44,22 @@ _IS_REQUIRED = re.compile(
     re.IGNORECASE,
 )
 _IS_HISTORY = re.compile(
-    r"\b(?:since|added|introduced|before|after|until|older|earlier|newer than|below|if|when|unless|only|was|were|even"
-    r"|features?|syntax|style|idioms?|available|compat\w*|fallback|polyfill|upgrad\w+|migrat\w+"
+    r"\b(?:since|added|introduced|before|after|until|older|earlier|newer than|below|if(?! ne)|when|unless|only"
+    r"|was|were|even|features?|syntax|style|idioms?|available|compat\w*|fallback|polyfill|upgrad\w+|migrat\w+"
     r"|test(?:ed|s)? (?:on|against)|matrix|CI|will|planned|bug|breaks?|fails?)\b",
     re.IGNORECASE,
+)
+# "Targets for .NET 8 support AOT" tells of that version, not of what the project needs.
+_TELLS_OF_THE_VERSION = re.compile(
+    r"[*`]*\s+(?:supports?|ha(?:s|ve)|adds?|provides?|allows?|ships?|includes?|brings?|lacks?|makes?|can|does|uses"
+    r"|requires|needs|removed?|removes|changed|deprecate[sd]|drop(?:s|ped))\b(?!\W*$)"
 )
 _OPENS_AN_ITEM = re.compile(r"[\W\d]*(?:[\w /]{1,25}[*`]*[:|][\s*`]*)?")
 _EARLIER_ITEM = re.compile(rf"{_STATED.pattern}[*`]*(?:,? (?:and|with) | ?[,+/] ?)")
 _ENDS_AN_ITEM = re.compile(r"(?:\.x)?[+*`)]*(?: (?:or|and) \w+)?\s*(?:\.?$|[(,;|+—–-]|with\b|and\b|(?:is )?required)")
-_SAMPLES = re.compile(r"(?:^|/)(?:examples?|samples?|fixtures|testdata|templates?|e2e|__tests__|tests?)(?:/|$)")
+_ON_THE_SIDE = re.compile(
+    r"(?:^|/)(?:examples?|samples?|fixtures|testdata|templates?|e2e|__tests__|tests?|docs?|website|tools|scripts)(?:/|$)"
+)
 
 Version = tuple[int, ...]
 
@@ -61,16 +68,21 @@ def judge_versions(files: ProjectFiles, history: History, file: str, paragraph: 
     for found in _STATED.finditer(paragraph.text):
         said = part_of(paragraph, *found.span("number"))
         lead = part_of(paragraph, *found.span()).before
-        opening = _EARLIER_ITEM.sub("", lead)
+        clause = lead.rpartition(";")[2]
+        opening = _EARLIER_ITEM.sub("", clause)
         is_item = _OPENS_AN_ITEM.fullmatch(opening) and _ENDS_AN_ITEM.match(said.after)
-        sentence = f"{lead} {said.after}"
+        sentence = f"{clause} {said.after.partition(';')[0]}"
         if not (is_item or _IS_REQUIRED.search(sentence)) or _IS_HISTORY.search(sentence):
+            continue
+        if _TELLS_OF_THE_VERSION.match(paragraph.text, found.end()):
             continue
         if any(hedge(said) for hedge in (is_advised_against, is_elsewhere, is_example, says_it_is_gone)):
             continue
         is_least = bool(found["least"] or found["more"] or found["list"] or re.search(r"(?i)minimum|least", sentence))
         declared = _declared(files, file, found["name"], said.text)
         if current := _contradicting(declared, _numbers(said.text), is_least=is_least):
+            if current.file == "global.json" and "SDK" not in f"{found[0]}{sentence}":
+                continue  # it pins .NET's SDK, which builds for older versions too
             alike = {_lowest(one)[: said.text.count(".") + 1] for one in declared if one.is_pin == current.is_pin}
             # A library's label is its purpose, as in "Styling: Tailwind 3".
             label = opening if is_item and current.tool not in _PACKAGES.values() else ""
@@ -86,8 +98,12 @@ def _was_declared(history: History, number: str, current: Requirement) -> bool:
 
 
 def _declared(files: ProjectFiles, file: str, name: str, number: str) -> list[Requirement]:
-    """In every package but the samples, since prose seldom says which it means. The file's own come first."""
-    folders = [folder for folder in files.manifests.folders if not _SAMPLES.search(folder.path)]
+    """In all of the project's main packages, since prose seldom says which it means. The file's own come first."""
+    folders = [
+        folder
+        for folder in files.manifests.folders
+        if file.startswith(f"{folder.path}/") or not _ON_THE_SIDE.search(folder.path)
+    ]
     folders.sort(key=lambda folder: -len(folder.path) if file.startswith(f"{folder.path}/") else 0)
     found: list[Requirement] = []
     for written, tool, start in _TOOLS:

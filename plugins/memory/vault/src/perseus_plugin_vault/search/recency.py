@@ -7,7 +7,8 @@ from itertools import pairwise
 from perseus_plugin_vault.entity import RECALLED_STATUSES, Entity
 from perseus_plugin_vault.search.query import Query
 from perseus_plugin_vault.search.relevance import words_held
-from perseus_plugin_vault.search.succession import age_order, is_alike, may_replace, statement_of
+from perseus_plugin_vault.search.statement import statement_of
+from perseus_plugin_vault.search.succession import age_order, is_alike, may_replace
 from perseus_plugin_vault.store import Filter, Store
 
 _MOST_COMPARED = 12

@@ -1,0 +1,103 @@
+"""What it takes for a finding, and for one that is fixed and sent to the assistant."""
+
+import json
+
+import pytest
+
+from perseus_plugin_lint import certain_findings
+from tests.plugins.authoring.lint.test_evidence import after_removing
+from tests.plugins.authoring.lint.test_references import check, said
+
+
+def sent(project):
+    return [stale.correction for _, stale in certain_findings(project.engine(), [project.root / "AGENTS.md"]).found]
+
+
+def test_a_path_that_no_commit_had_needs_a_namesake_or_a_pointer(project):
+    project.write("tests/test_orders.py", "")
+    project.commit()
+    text = "```sh\npytest tests/test_auth.py tests/test_order.py\n```\n\nI edited `tests/a/routes.py`.\n\n"
+    text += 'See `tests/README.md`. <video src="link-to-your-video.com">\n'
+    assert [one.message.split()[0] for one in check(project, text)] == ["tests/test_order.py", "tests/README.md"]
+
+
+def test_fix_follows_a_rename_in_an_instruction_and_with_backslashes(project):
+    text = "Add new queries to `db/{0}/`, e.g. `db\\{0}\\users.py`. Create `conf/app.yaml`.\n"
+    for name in ("db/queries/users.py", "conf/app.yaml"):
+        project.write(name, name)
+    file = project.write("AGENTS.md", text.format("queries"))
+    project.commit()
+    project.git("mv", "db/queries", "db/sql")
+    project.git("mv", "conf/app.yaml", "conf/app.sample.yaml")
+    project.cli("check", "--fix")
+    assert file.read_text() == text.format("sql")
+
+
+def test_a_name_written_after_the_deletion_is_weaker_evidence(project):
+    after_removing(project, "Nothing yet.", "docs/plan.md", ".vscode/mcp.json", "src/a.py")
+    text = "The plan is `docs/plan.md`. Servers are in `.vscode/mcp.json`. Drop the `/src` part.\n"
+    assert [one.message for one in check(project, text)] == ["docs/plan.md no longer exists"]
+    assert sent(project) == []
+
+
+def test_a_line_reworded_since_the_deletion_may_tell_of_the_past(project):
+    after_removing(project, "Issues are sorted by `ci/triage.yml`.", "ci/triage.yml")
+    assert sent(project) == ["names `ci/triage.yml`; that no longer exists"]
+    assert check(project, "A bot replaces the retired GitHub Models `ci/triage.yml` job.\n") == []
+    assert len(check(project, "Issues get their labels from `ci/triage.yml`.\n")) == 1
+    assert sent(project) == []
+
+
+def test_a_folder_in_bold_is_a_path(project):
+    after_removing(project, "- **tariff/** has the tariffs, and/or prices.", "tariff/a.go")
+    assert sent(project) == ["names `tariff/`; that no longer exists"]
+
+
+def test_a_file_in_an_ignored_folder_is_still_checked(project):
+    project.write(".gitignore", ".claude/\n")
+    after_removing(project, "Nothing yet.", "src/errors.py")
+    assert len(check(project, "Errors are in `src/errors.py`.\n", ".claude/CLAUDE.md")) == 1
+
+
+def test_a_folder_did_not_go_where_its_last_file_did(project):
+    project.write("scripts/ship.py", "print('ship')\n")
+    project.write("jobs/c.py", "print('c')\n")
+    after_removing(project, "Workers are in `jobs/`.", "jobs/a.py", "jobs/b.py")
+    project.git("mv", "jobs/c.py", "scripts")
+    (project.root / "jobs").rmdir()
+    project.commit()
+    assert sent(project) == ["names `jobs/`; that no longer exists"]
+
+
+@pytest.mark.parametrize(
+    ("text", "hints"),
+    [
+        ("- Node.js v24+ required (use nvm if needed); pnpm v9.1.0", ["package.json has 10.12.1"]),
+        ("Targets for pnpm 9 and later support catalogs. It uses Python 3.9.", []),
+        ("It targets .NET 8.", []),
+        ("Install the .NET 8 SDK.", ["global.json requires 10"]),
+    ],
+)
+def test_which_versions_are_the_projects(project, text, hints):
+    project.write("package.json", json.dumps({"packageManager": "pnpm@10.12.1"}))
+    project.write("global.json", json.dumps({"sdk": {"version": "10.0.100"}}))
+    project.write("App.csproj", "<Project />")
+    project.write("docs/.python-version", "3.12\n")
+    project.write("docs/pyproject.toml", '[project]\nname = "docs"\n')
+    assert [one.hint for one in check(project, text + "\n")] == hints
+
+
+def test_a_bare_install_command_is_sent_only_if_its_lock_file_went(project):
+    project.write("pnpm-lock.yaml", "")
+    assert len(check(project, "Run `npm install`.\n")) == 1
+    assert sent(project) == []
+    after_removing(project, "Run `npm install`.", "package-lock.json")
+    assert sent(project) == ["says to use npm; the project uses pnpm (`pnpm-lock.yaml`)"]
+
+
+def test_a_tool_is_not_the_function_that_had_its_name(project):
+    project.write("app.py", "def get_prompt():\n    pass\n")
+    project.write("AGENTS.md", "Ask the `get_prompt` tool.\n")
+    project.commit()
+    project.write("app.py", "")
+    assert said(check(project)) == []
