@@ -49,8 +49,9 @@ def plant(project, names):
             folder, last = posixpath.split(name)
             planted[name] = posixpath.join(folder, f"moved-{last}") if len(planted) % 2 else ""
             project.git(*(("mv", name, planted[name]) if planted[name] else ("rm", "-rqf", name)))
-    if planted:
-        project.git("commit", "-qm", "Plant")
+    # Not `git commit`, which refuses a clone that lacks its largest files.
+    tree = project.git("write-tree", "--missing-ok").strip()
+    project.git("update-ref", "HEAD", project.git("commit-tree", tree, "-p", "HEAD", "-m", "Plant").strip())
     return planted
 
 
