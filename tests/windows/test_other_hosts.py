@@ -58,14 +58,18 @@ def test_nor_can_a_clones_other_files(project, command):
     assert run(project, *command.split())[1] == set()
 
 
+def plain(path):
+    return Path(str(path).removeprefix("\\\\?\\"))
+
+
 @pytest.mark.parametrize("target", [r"\\?\UNC\host\share", r"\\host\share", r"..\next", "link"])
 def test_a_link_to_one_is_read_and_not_followed(project, monkeypatch, target):
     """Wine cannot make links, so these are pretended."""
     links = {project.root / "docs/link": target, project.root / "next": r"\\?\UNC\host\share"}
     links[project.root / "local"] = rf"\\?\{project.root}\docs"
     resolved, realpath = [], os.path.realpath
-    monkeypatch.setattr(os.path, "islink", lambda path: Path(path) in links)
-    monkeypatch.setattr(os, "readlink", lambda path: links[Path(path)])
+    monkeypatch.setattr(os.path, "islink", lambda path: plain(path) in links)
+    monkeypatch.setattr(os, "readlink", lambda path: links[plain(path)])
     monkeypatch.setattr(os.path, "realpath", lambda path, **options: resolved.append(str(path)) or realpath(path))
     assert real_path("docs/link/x", project.root) is real_path("local/link/x", project.root) is None
     assert real_path("local/x", project.root) is not None

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from perseus_core import PerseusError, write_atomic
+from perseus_plugin_conversation.hook.shell import files_of
 
 pytestmark = pytest.mark.windows
 
@@ -79,3 +80,10 @@ def test_the_audit_log_rotates(project):
     for number in range(3):
         audit.record("test", number=number)
     assert [event["number"] for event in audit.events()] == [2]
+
+
+def test_a_path_as_git_bash_spells_it_names_the_file_that_a_command_reads(project):
+    file = project.write("my src/a.py", "")
+    spelled = f"/{file.drive[0].lower()}{file.parent.as_posix()[2:]}"
+    for command in (f'cat "{spelled}/a.py"', f'cd "{spelled}" && cat a.py'):
+        assert list(map(Path, files_of(command, project.home)[0])) == [file]

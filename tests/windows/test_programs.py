@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from perseus_core import find_program, process_is_alive
+from perseus_core import PerseusError, find_program, process_is_alive
+from perseus_plugin_install.command_lines import shell_program
 
 pytestmark = pytest.mark.windows
 AWKWARD = ["& echo x > f", '" & echo x > f & "', "%PATH% !PATH! 100%", "a^b | (c) <d", "C:\\a b\\", 'a\\"b', "it's é"]
@@ -108,3 +109,13 @@ def test_a_process_that_has_exited_is_not_alive_while_its_handle_is_held():
     child = subprocess.Popen([sys.executable, "-c", ""])
     child.wait()
     assert not process_is_alive(child.pid)
+
+
+@pytest.mark.parametrize("on_path", ["cmd", "mingw64/bin"])
+def test_doctor_finds_the_bash_that_comes_with_git(project, on_path):
+    folders = [project.write(name, "").parent for name in ("../wsl/bash.exe", f"../Git/{on_path}/git.exe")]
+    environ = {"PATH": ";".join(str(folder.resolve()) for folder in folders)}
+    with pytest.raises(PerseusError, match="Git Bash"):
+        shell_program("bash", environ)
+    bash = project.write("../Git/bin/bash.exe", "").resolve()
+    assert shell_program("bash", environ) == str(bash)

@@ -149,4 +149,4 @@ def test_lsp_hands_over_to_the_language_server_if_there_is_one(project):
         assert "hoverProvider" in done.stdout, done.stderr
     else:
         assert (done.returncode, done.stdout) == (2, "")
-        assert '".[lsp]"' in done.stderr
+        assert "'.[lsp]'" in done.stderr

@@ -2,10 +2,12 @@
 
 import re
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
-from perseus_core import WINDOWS, shell_quote
+from perseus_core import WINDOWS, PerseusError, find_program, shell_quote
 from perseus_plugin_hosts import Hook
 
 Shell = Literal["bash", "powershell"]
@@ -22,6 +24,18 @@ def is_bare(start: list[str]) -> bool:
 
 def shell_here(hook: Hook) -> Shell:
     return hook.windows_shell if WINDOWS else "bash"
+
+
+def shell_program(shell: Shell, environ: Mapping[str, str]) -> str:
+    """On Windows, `bash` on PATH is WSL's or is missing. Assistants use the one that comes with git."""
+    if not WINDOWS or shell == "powershell":
+        return shell if WINDOWS else "/bin/sh"
+    git = find_program("git", environ)
+    beside_git = [folder / "bin" / "bash.exe" for folder in Path(git).parents[1:3]] if git else []
+    named = Path(environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""))
+    if bash := next((one for one in (named, *beside_git) if one.is_absolute() and one.is_file()), None):
+        return str(bash)
+    raise PerseusError("it runs in Git Bash, which was not found", "install Git for Windows, with git on PATH")
 
 
 def command_lines(hook: Hook, argv: list[str], shell: Shell) -> dict[str, str]:

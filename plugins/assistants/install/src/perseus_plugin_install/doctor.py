@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from perseus_core import WINDOWS, Diagnostic, Engine, PerseusError, find_program, hookimpl, program_args, shell_args
+from perseus_core import Diagnostic, Engine, PerseusError, find_program, hookimpl, program_args, shell_args
 from perseus_plugin_hosts import HOSTS, Hook, Host, launcher, sign_of_use
 from perseus_plugin_install import probes
 from perseus_plugin_install.command_lines import (
@@ -18,6 +18,7 @@ from perseus_plugin_install.command_lines import (
     command_lines,
     is_bare,
     shell_here,
+    shell_program,
 )
 from perseus_plugin_install.context_files import file_findings
 from perseus_plugin_install.editing.nested import peek
@@ -101,7 +102,7 @@ class Checks:
             # Written anew, since only one of an entry's lines has been checked.
             lines = command_lines(hook, argv, shell)
             line = lines.get(hook.powershell_key if shell == "powershell" else "", lines[hook.command_key])
-            start = partial(shell_args, shell if WINDOWS else "/bin/sh", line, environ)
+            start = partial(shell_args, shell_program(shell, environ), line, environ)
         began = time.monotonic()
         text, warnings = probes.run_hook(start, hook, event, folder, environ)
         sent = f"{len(text):,} characters" if text else "nothing that the assistant lacks"

@@ -34,7 +34,7 @@ def _hand_over_to_lsp(workspace: Path | None) -> None:
     context = click.get_current_context()
     command = build_cli().get_command(context, "lsp")
     if command is None:
-        raise UsageError("the language server is not installed", 'in the Perseus checkout, run pip install ".[lsp]"')
+        raise UsageError("the language server is not installed", "install again with the extra: '.[lsp]'")
     context.invoke(command, workspace=workspace)
 
 

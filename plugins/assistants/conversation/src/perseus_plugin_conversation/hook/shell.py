@@ -16,6 +16,7 @@ _READERS |= {"get-content", "gc", "type", "select-string"}
 _WRITERS = {"tee", "touch", "set-content", "add-content", "out-file"}
 _SHELLS = {"sh", "bash", "zsh"}
 _HERE_DOCUMENT = r"""(?ms)<<-?\s*['"]?(\w+)['"]?([^\n]*)\n.*?^\s*\1$"""
+_GIT_BASH_DRIVE = r"^/([A-Za-z])/"
 _LONGEST_COMMAND = 20_000
 
 
@@ -55,7 +56,7 @@ def _simple_commands(command: str) -> Iterator[list[str]]:
                 yield from [words] * bool(words)
                 words = []
             elif words or "=" not in word:
-                words.append(word)
+                words.append(re.sub(_GIT_BASH_DRIVE, r"\1:/", word) if WINDOWS else word)
     yield from [words] * bool(words)
 
 
