@@ -20,10 +20,10 @@ def succeed(project, *arguments):
     return done.stdout
 
 
-def test_quickstart_then_a_render_with_an_approved_command(project):
+def test_quickstart_a_render_with_an_approved_command_and_eject(project):
     project.source.parent.rmdir()
     project.write("package.json", '{"name": "shop", "scripts": {"test": "vitest"}}')
-    project.write("AGENTS.md", b"# Rules\r\n\r\nUse caf\xc3\xa9 names.\r\n")
+    project.write("AGENTS.md", original := b"# Rules\r\n\r\nUse caf\xc3\xa9 names.\r\n")
     succeed(project, "quickstart")
     rules = (project.root / "AGENTS.md").read_text("utf-8")
     assert "Use café names." in rules and "<!-- perseus:begin -->" in rules
@@ -33,6 +33,8 @@ def test_quickstart_then_a_render_with_an_approved_command(project):
     assert "was not run" in project.cli("render", project.source).stdout
     succeed(project, "trust", "allow", "--yes")
     assert "\n42\n" in succeed(project, "render", project.source)
+    succeed(project, "eject", "--yes")
+    assert (project.root / "AGENTS.md").read_bytes() == original
 
 
 def test_the_installed_hook_and_server_answer(project):

@@ -1,9 +1,12 @@
 import json
 import os
 import subprocess
+from contextlib import chdir
 
 import pytest
+from click.testing import CliRunner
 
+from perseus_core import build_cli
 from perseus_core.testing import Project
 from perseus_plugin_checkpoints import history, save
 from perseus_plugin_inbox import messages, read, send
@@ -71,9 +74,15 @@ def contents(project):
     }
 
 
-def copy(project, to, *arguments, code=0):
-    done = project.cli("store", "copy", "--to", to, "--json", *arguments)
-    assert done.returncode == code, done.stderr
+def run(project, *arguments):
+    """In this process, since a new one spends most of its time importing the driver."""
+    with chdir(project.root):
+        return CliRunner(env=project.env).invoke(build_cli(), list(map(str, arguments)), catch_exceptions=False)
+
+
+def copy(project, to, *arguments):
+    done = run(project, "store", "copy", "--to", to, "--json", *arguments)
+    assert done.exit_code == 0, done.stderr
     return json.loads(done.stdout)["copied"], done.stderr
 
 
@@ -93,7 +102,7 @@ def test_there_and_back_to_another_machine_loses_nothing(project, address, tmp_p
     assert contents(embedded(elsewhere)) == original
     assert copy(elsewhere, "embedded")[0] == copy(elsewhere, "postgres")[0] == NOTHING
 
-    status = json.loads(elsewhere.cli("store", "status", "--json").stdout)
+    status = json.loads(run(elsewhere, "store", "status", "--json").stdout)
     assert (status["workspace"], status["schema_version"]) == ("example.com/acme/shop", 1)
     assert {kind: count["total"] for kind, count in status["counts"].items()} == everything
     assert status["counts"]["memories"]["here"] == 1
@@ -124,7 +133,9 @@ def test_a_task_keeps_its_owner_and_a_parted_chain_is_an_error_where_joining_is_
     claim(embedded(project).engine().context(), "task-1", "codex")
     with open_ledger(project.engine()) as ledger:
         ledger.record("acme", {"provider": "other"})
-    copied, notes = copy(project, "postgres", code=1)
+    done = project.cli("store", "copy", "--to", "postgres", "--json")
+    assert done.returncode == 1, done.stderr
+    copied, notes = json.loads(done.stdout)["copied"], done.stderr
     assert copied == {"checkpoints": 2, "messages": 2, "claims": 1, "memories": 2, "events": 0}
     assert "is hermes's on the server" in notes and "different chains for acme" in notes
     assert board(project.engine().context())[0].claimed_by == "hermes"
@@ -140,10 +151,10 @@ def test_a_second_teammates_default_ledger_joins_the_first_and_both_still_verify
         assert copy(teammate, "postgres")[0]["events"] == events
     assert copy(second, "postgres") == copy(project, "postgres") == (NOTHING, "")
     for teammate in (project, second):
-        done = teammate.cli("ledger", "verify", "--checkpoint", "kept.jsonl")
-        assert (done.returncode, done.stdout) == (0, "default: ok, 5 events (sha256)\n")
+        done = run(teammate, "ledger", "verify", "--checkpoint", "kept.jsonl")
+        assert (done.exit_code, done.stdout) == (0, "default: ok, 5 events (sha256)\n")
     assert copy(second, "embedded")[0]["events"] == 2
-    assert embedded(second).cli("ledger", "verify", "--checkpoint", "kept.jsonl").stdout == done.stdout
+    assert run(embedded(second), "ledger", "verify", "--checkpoint", "kept.jsonl").stdout == done.stdout
 
 
 def test_a_terminal_gets_progress_bars(project):
