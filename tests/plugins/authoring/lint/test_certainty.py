@@ -48,6 +48,16 @@ def test_a_line_reworded_since_the_deletion_may_tell_of_the_past(project):
     assert sent(project) == []
 
 
+def test_a_short_name_written_after_the_move_is_not_sent(project):
+    project.write("state.md", "# State\n")
+    project.commit()
+    (project.root / "docs").mkdir()
+    project.git("mv", "state.md", "docs/store.md")
+    project.commit()
+    assert len(check(project, "Link with relative paths (`./state.md`).\n")) == 1
+    assert sent(project) == []
+
+
 def test_a_folder_in_bold_is_a_path(project):
     after_removing(project, "- **tariff/** has the tariffs, and/or prices.", "tariff/a.go")
     assert sent(project) == ["names `tariff/`; that no longer exists"]

@@ -50,7 +50,8 @@ class GoneJudge:
             if self._is_a_users_file(name, mention, former if was_named else ""):
                 return None
             is_alone = namesakes in ([], [renamed]) and bool(exact or len(gone.ending_in(name)) == 1)
-            is_own = bool(exact) and not is_lone and (is_written_by_hand(name) or not is_file_name(name))
+            is_full = bool(exact) and ("/" in name or mention.kind in ("link", "import"))
+            is_own = is_full and (is_written_by_hand(name) or not is_file_name(name))
             if not is_older:
                 is_certain = is_own and bool(renamed or is_program(name)) and (was_named or is_file_name(name))
                 is_certain &= not is_supposed(mention)
