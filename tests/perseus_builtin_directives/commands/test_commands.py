@@ -382,6 +382,40 @@ CASES = {
         | {"device/src/main/AndroidManifest.xml": ""},
         {"test": "./gradlew test"},
     ),
+    "CI's Gradle tasks count one by one": (
+        GRADLE | workflow("./gradlew assembleDebug lintDebug testDebugUnitTest --continue"),
+        {"test": "./gradlew testDebugUnitTest", "lint": "./gradlew lintDebug", "build": "./gradlew assembleDebug"},
+    ),
+    "a target that only needs a computed one": (
+        GO | {"Makefile": "build: $(BIN)\n$(BIN):\n\tgo build -o $@\n"},
+        {"build": "make build"},
+    ),
+    "a tool's name in a setting installs nothing": (
+        UV | {"pyproject.toml": "[tool.black]\n[tool.isort]\nprofile = 'black'"},
+        {"format": None},
+    ),
+    "a formatter that writes beats one that checks": (
+        package({"format:check": "prettier --check .", "format:fix": "prettier --write ."})
+        | {"AGENTS.md": "Run `npm run format:check`."},
+        {"format": "npm run format:fix"},
+    ),
+    "a symptom is no warning": (
+        package({"test": "x"}) | {"CONTRIBUTING.md": "- `npm test` fails right away with lint errors: fix them."},
+        {"test": "npm run test"},
+    ),
+    "Compose's helpers are not the project": (
+        {"composer.json": "{}", "a.php": "", "compose.yaml": "services:\n  ftp:\n    build: tests/ftp"},
+        {"run": None},
+    ),
+    "a program that the install leaves out": (
+        {"pyproject.toml": "[project]\nscripts={a='a:main'}", "requirements.txt": ""}
+        | {"CONTRIBUTING.md": "Run `pip install -r requirements.txt`."},
+        {"run": None},
+    ),
+    "a rake task is known by its name": (
+        {"Gemfile": "", "a.rb": "", "Rakefile": "task :lint do\nend\n"},
+        {"lint": "bundle exec rake lint"},
+    ),
     "unittest alone": (
         {"setup.py": "", "tests/__init__.py": "", "tests/test_a.py": "import unittest"},
         {"test": "python -m unittest", "one test": "python -m unittest <dotted.name>"},

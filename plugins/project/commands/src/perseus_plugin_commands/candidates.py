@@ -142,7 +142,8 @@ class Evidence:
 
     def _usual(self) -> Iterator[Candidate]:
         usual = [*self.folder.once(conventions_of)]
-        if self.interpreter.composes_itself and self.interpreter.stacks - {"", "Docker"}:
+        equipment = self.interpreter.equipment
+        if equipment.composes_itself and len(equipment.stacks) > 1 and "Dockerfile" in self.folder.files:
             usual.append(("Docker", "run", "docker compose up"))
         for stack, purpose, line in usual:
             known = self.interpreter.meaning(calls(line)[-1]) if calls(line) else None

@@ -14,6 +14,7 @@ _SECOND_STACK = 0.15  # the share of source files from which a stack gets comman
 _NAMED_PACKAGES = 12
 _DETAILED_PACKAGES = 3
 _GENERAL_RUNNERS = ("make", "just", "task", "mise")
+_ONLY_REQUIREMENTS = r"pip3? install(?: -r \S+)+$"
 _BUILT_TOGETHER = ("Rust", "Go", "Java", ".NET")
 
 
@@ -101,6 +102,8 @@ def _choices(project: Project, evidence: Evidence) -> list[Choice]:
             derived = (one_test(one, evidence.interpreter) for one in tests)
             offered += filter(None, (one and evidence.as_the_author_would(one) for one in derived))
             offered.sort(key=lambda one: one.cost)
+        if purpose == "run" and any(re.search(_ONLY_REQUIREMENTS, one.line) for one in chosen):
+            offered = [one for one in offered if " " in one.line or "/" in one.line]  # its program is not installed
         chosen += _best(
             offered,
             stacks,
@@ -121,7 +124,8 @@ def _choices(project: Project, evidence: Evidence) -> list[Choice]:
 def _stacks(project: Project, evidence: Evidence) -> tuple[list[str], list[str]]:
     """The one or two that a folder is mostly written in, and all that have a manifest there."""
     shares = stack_shares(project, evidence.folder.path)
-    present = sorted(evidence.interpreter.stacks & shares.keys(), key=lambda one: (-shares[one], one))
+    present = sorted(evidence.interpreter.equipment.stacks & shares.keys(), key=lambda one: (-shares[one], one))
+    present[1:] = [one for one in present[1:] if shares[one]]  # or its manifest only brings a tool
     if "Deno" in present and "Node" in present:
         present.remove("Deno" if package_manager(evidence.folder) else "Node")
     return present[:1] + [one for one in present[1:2] if shares[one] >= _SECOND_STACK and one != "C/C++"], present

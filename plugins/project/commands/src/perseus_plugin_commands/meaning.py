@@ -3,22 +3,20 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from perseus_core import DirectiveError
 from perseus_plugin_commands.arguments import PARTIAL, judge, setting_cost
+from perseus_plugin_commands.equipment import Equipment
 from perseus_plugin_commands.names import RELEASE_NAME, purpose_of_name, stack_of_name
 from perseus_plugin_commands.purposes import SERVES, Meaning, script_costs
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import RELEASES, Tool, tools_of
 from perseus_plugin_manifests import (
-    STACKS,
     Command,
     Folder,
-    conventions_of,
-    declared_ports,
-    package_manager,
-    python_manager,
     scripts_of,
     section,
 )
@@ -36,7 +34,7 @@ _RUNNERS = {
     "hatch": "hatch run",
     "pixi": "pixi run",
     "tox": "tox(?: run| r)? -e",
-    "nox": "nox (?:-s|-e|--session)",
+    "nox": r"nox(?: -[rR]| --reuse\S*)* (?:-r?s|-e|--sessions?)",
     "rake": "rake",
     "mix": "mix",
     "cargo": "cargo",
@@ -63,15 +61,14 @@ _NEEDS_ARGUMENTS = (
     r"(?:exit|[uU]sage)"
 )
 _DELEGATES = r"(?<![\w-])(?:turbo|lerna|nx run-many)\b|pnpm .*(?:-r|--recursive|--parallel)\b|workspaces"
-_MOST_SERVICES = 20
+_ONLY_CHECKS = 4.6  # so much that any formatter that writes wins
 _MOST_STEPS = 60
 
 
 class Interpreter:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.stacks = {stack for stack, names in STACKS.items() if folder.matching(*names)}
-        self.stacks |= {stack for stack, _, _ in folder.once(conventions_of)}
+        self.equipment = Equipment(folder)
         self.scripts: dict[tuple[str, str], Command] = {}
         for runner, command in ((one.runner, command) for one in scripts_of(folder) for command in one.items):
             if command.name and (known := self.scripts.setdefault((runner, command.name), command)).systems:
@@ -80,11 +77,18 @@ class Interpreter:
 
     def meaning(self, call: Call, label: str = "") -> Meaning | None:
         """`label` is the purpose that a guide gives it."""
-        if re.search(r"[$`]|\s>|^sudo |\\\w", call.text) or RELEASES.search(call.text) or not self._can_start(call):
+        if (
+            re.search(r"[$`]|\s>|^sudo |\\\w", call.text)
+            or RELEASES.search(call.text)
+            or not self.equipment.can_start(call)
+        ):
             return None
         if re.search(r"(?i)=[\"']?(?:prod|staging)|\bGO(?:OS|ARCH)=", call.launcher):
             return None
-        costs, found = {}, [(tool, rest) for tool, rest in tools_of(call.core) if self._is_set_up(tool, call, rest)]
+        costs, found = (
+            {},
+            [(tool, rest) for tool, rest in tools_of(call.core) if self.equipment.is_set_up(tool, call, rest)],
+        )
         if not (found and "/" in call.words[0]) and (script := self._script(call)):
             meaning = self.script_meaning(*script, label) or self._dispatched(call)
             added = setting_cost(call.launcher)
@@ -108,12 +112,14 @@ class Interpreter:
         costs = {
             purpose: cost + 1 for purpose, cost in purpose_of_name(name).items() if purpose not in ("install", "run")
         }
-        if (found := re.fullmatch(_DISPATCHER, head)) and found.lastgroup in self.stacks:
+        if (found := re.fullmatch(_DISPATCHER, head)) and found.lastgroup in self.equipment.stacks:
             return Meaning(costs, str(found.lastgroup), call.core)
         file, stack = _IN_CODE.get(head.removesuffix(" -v"), ("", ""))
         if file and re.search(rf"(?im)^(?:func|def) {re.escape(name)}\(", self.folder.text(file)):
             return Meaning(costs, stack, call.core)
-        is_own = re.fullmatch(r"\./(?!gradlew|mvnw|manage)[\w.-]+ \S+", call.text) and name in self.folder.text(head)
+        is_own = re.fullmatch(r"\./(?!gradlew|mvnw|manage)[\w.-]+ \S+", call.text) and name in _source(
+            self.folder, head
+        )
         return Meaning(costs, "", call.core) if is_own else None
 
     def script_meaning(self, runner: str, script: Command, arguments: str = "", label: str = "") -> Meaning | None:
@@ -138,7 +144,9 @@ class Interpreter:
             if re.search(r"(?:^| )(?:-w|--workspace|--filter|-F)[ =]", arguments) and runner == "npm":
                 continue  # another package's script of that name
             if verdict and (verdict[0] == "one test" or "<" not in script.line):
-                meaning.costs[verdict[0]] = cost + verdict[1] + 2 * (purpose == "format" and meaning.only_checks)
+                meaning.costs[verdict[0]] = (
+                    cost + verdict[1] + _ONLY_CHECKS * (purpose == "format" and meaning.only_checks)
+                )
         return meaning if meaning.costs else None
 
     def _script(self, call: Call) -> tuple[str, Command, str] | None:
@@ -158,7 +166,7 @@ class Interpreter:
         )
         if is_own and ("/" in words[0] or words != call.words) and self.folder.glob(path):
             name = posixpath.splitext(posixpath.basename(path))[0]
-            body = self.folder.text(path)
+            body = _source(self.folder, path)
             # A program in another language is not read as shell, but it may still show that it releases.
             is_shell = not re.search(r"\.(?:py|[mc]?[jt]s)$", path) and not re.match(r"#!.*(?:python|node|perl)", body)
             body = body if is_shell or RELEASES.search(body) else call.text
@@ -170,7 +178,7 @@ class Interpreter:
         hooks = [self.scripts.get((runner, when + script.name)) for when in ("pre", "post") if runner == "npm"]
         body = "\n".join([script.body, *(one.body for one in hooks if one and RELEASES.search(one.body))])
         for call in (call for line in body.replace("\\\n", " ").split("\n")[:300] for call in calls(line)):
-            found = self._script(call)
+            found = None if "/" in call.words[0] and tools_of(call.core) else self._script(call)
             if (
                 found
                 and found[0] == "script"
@@ -198,72 +206,27 @@ class Interpreter:
         own = [file for file in files if not re.match("example|playground|doc|test|demo", file)][:_MOST_STEPS]
         return any(SERVES.search(str(section(self.folder.data(file), "scripts").get(name))) for file in own)
 
-    def _can_start(self, call: Call) -> bool:
-        """Whether the program is the project's, and not one that it has since left behind."""
-        program = call.program
-        if "/" in program and not re.match(r"(?:\./)?(?:vendor/|node_modules/|\.?venv/|bin/(?:php|simple-))", program):
-            return program[0] not in "/~" and self.folder.has(program)
-        if program in ("npm", "pnpm", "yarn", "bun"):
-            return package_manager(self.folder) in ("", program)
-        if program in ("poetry", "pdm", "pipenv"):
-            return python_manager(self.folder) == program
-        return "docker" not in call.launcher or "Docker" in self.stacks
-
-    def _is_set_up(self, tool: Tool, call: Call, arguments: str) -> bool:
-        if tool.stack == "Docker":
-            return self.composes_itself or (
-                "Docker" in self.stacks and len(re.findall(r"(?<!\S)\w", arguments)) > 1 and len(self.stacks) == 1
-            )
-        if tool.stack and tool.stack not in self.stacks:
-            return False
-        if tool.stack == "Go" and tool.purpose != "install" and call.core.startswith("go ") and "." not in arguments:
-            return bool(self.folder.matching("*.go"))
-        if tool.stack == ".NET" and tool.purpose == "run":
-            return "--project" in arguments or bool(self.folder.matching("*proj"))
-        if tool.needs == "=":
-            name = call.core.partition(" ")[0].replace(".", "")
-            return {"phpcbf": "codesniffer", "phpcs": "codesniffer", "standardrb": "standard", "phpstan": "stan"}.get(
-                name, name
-            ) in self._named
-        return (
-            not tool.needs or bool(self.folder.glob(tool.needs)) or (tool.needs == "test/*" and self.folder.has("test"))
-        )
-
-    @cached_property
-    def composes_itself(self) -> bool:
-        """Whether a bare `up` runs the project, and not just its database."""
-        starts = any(one.line == "docker compose up" for found in scripts_of(self.folder) for one in found.items)
-        text = "\n".join(map(self.folder.text, self.folder.glob("*compose*.y*ml")))
-        # Among dozens of services, one names those that one wants.
-        is_small = starts and sum(len(one.services) for one in declared_ports(self.folder)) <= _MOST_SERVICES
-        return is_small and bool(re.search(r"(?m)^\s+build:|^\s+- ['\"]?\./?:|^include:", text))
-
     @cached_property
     def _own_programs(self) -> set[str]:
         package = self.folder.data("package.json")
         return {str(package.get("name"))} if isinstance(package.get("bin"), str) else set(section(package, "bin"))
 
-    @cached_property
-    def _named(self) -> str:
-        """Where a project names its tools."""
-        parts = []
-        for folder in (self.folder, *self.folder.parents):
-            lists = [name for stack in ("Python", "Node", "Ruby", "PHP") for name in folder.matching(*STACKS[stack])]
-            lists += [
-                *folder.glob("*requirements*.*"),
-                *folder.glob("requirements/*"),
-                *folder.glob(".pre-commit-config.yaml"),
-            ]
-            parts += [*sorted(folder.files), *map(folder.text, lists)]
-        return "\n".join(parts)
+
+def _source(folder: Folder, path: str) -> str:
+    """Empty for a compiled program, which is no fault of the project's."""
+    with suppress(DirectiveError):
+        return folder.ctx.read_text(folder.place(posixpath.normpath(path))) if folder.glob(path) else ""
+    return ""
 
 
 def _misses_packages(tool: Tool, purpose: str, arguments: str) -> bool:
     """Without `./...`, Go's own checks see one folder."""
     is_by_package = (
-        tool.stack == "Go" and purpose in ("test", "lint", "format") and "golangci-lint run" not in tool.pattern
+        tool.stack == "Go"
+        and purpose in ("test", "one test", "lint", "format")
+        and "golangci-lint run" not in tool.pattern
     )
-    return is_by_package and "." not in arguments
+    return is_by_package and not re.search("[./]", arguments)
 
 
 def _given(runner: str, script: Command, arguments: str) -> Command:

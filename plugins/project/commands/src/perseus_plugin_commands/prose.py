@@ -21,7 +21,8 @@ _AGAINST = re.compile(
 )
 _FAILS = re.compile(
     r"(?i)[\s*_]*(?:(?:directly|alone|command|task|will|would|currently|always|is)\s+)*"
-    r"(?:fails?\b(?! (?:if|when|on|with))|(?:does not|doesn't|won't|not) work|broken|deprecated|(?:not |un)supported)"
+    r"(?:fails?\b(?![\w ]{0,20} (?:if|when|on|with)\b)|"
+    r"(?:does not|doesn't|won't|not) work|broken|deprecated|(?:not |un)supported)"
 )
 _IN_FOLDER = (
     r"(?i)\b(?:from|in|inside|within|into|to)\s+(?:the\s+)?`(?:\./)?([\w./-]+?)/?`"
@@ -120,6 +121,8 @@ class _Page:
             was_against, end = bool(is_listed or (is_against and not is_conditional)), span.end()
             if was_against:
                 self._warn(span[1])
+            elif re.match(r"\W*fail", text[end:]):
+                continue
             elif re.search(_TELLS_TO_RUN, before) or (
                 re.search("[ /]", span[1]) and len(text) < _ESSAY and not re.search(_SPEAKS_OF, before)
             ):

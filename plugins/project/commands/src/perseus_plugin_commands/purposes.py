@@ -53,7 +53,8 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
     does, text = {tool.purpose for _, tool, _ in meaning.steps}, meaning.text
     costs = purpose_of_name(name)
     is_all_known = len(meaning.steps) > text.count("\n")
-    if not re.search(r"(?m)^(?!echo|exit|true|printf)\S", text):
+    is_code = meaning.runner in ("rake", "nox")  # so its body may be hidden from us
+    if not is_code and not re.search(r"(?m)^(?!echo|exit|true|printf)\S", text):
         return {}
     if "test" in costs and does and does <= {"lint", "format", "type check"} and is_all_known:
         costs = {}
@@ -99,6 +100,7 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
     if purpose == "install":
         # `make install` mostly installs the product, and a package's own script needs its dependencies first.
         is_setup = meaning.runner == "script" and re.search(r"(?:scripts?|bin)/(?:bootstrap|setup)\b", line)
+        is_setup = is_setup and re.search(r"\b(?:install|bundle|bootstrap|sync|download|restore|yarn)\b", text)
         return meaning.runner == "npm" or not (is_setup or "install" in does or re.search(_INSTALLS, text))
     if purpose == "build":
         # One that only installs builds nothing, and one for several systems is the release's.
@@ -110,7 +112,7 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         return bool(re.search(r"(?im)no tests? specified| --watch(?:All)?(?: |$)", text))
     if purpose == "run":
         only_builds = (
-            not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|\s-w\b", text))
+            not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|^[^\"']*\s-w\b", text))
         )
         if name == "dev" and meaning.runner == "make" and "run" not in does and not re.search(_STARTS, text):
             return True  # as often as not, it sets a developer's machine up

@@ -100,7 +100,7 @@ TOOLS = (
     Tool("Ruby", "test", r"rspec", needs="=", selector="<file>:<line>"),
     Tool("Ruby", "test", r"rails (?:test|t)", needs="bin/rails", selector="<file>:<line>"),
     Tool("Ruby", "test", r"rake (?:test|spec)", 0.5, "Rakefile"),
-    Tool("Ruby", "test", r"rake$", 2, "Rakefile"),
+    Tool("Ruby", "test", r"rake$", 1.25, "Rakefile"),
     Tool("Ruby", "format", r"rubocop(?=.* (?:-[aA]|--auto-?correct))|standardrb(?=.* --fix)", needs="="),
     Tool("Ruby", "lint", r"(?:rubocop|standardrb)(?!.* (?:-[aA]|--auto|--fix))", needs="="),
     Tool("Ruby", "lint", r"rake rubocop", 0.5, "Rakefile"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from perseus_plugin_commands.guides import WORKFLOW
 from perseus_plugin_commands.prose import Mention
-from perseus_plugin_commands.shell import calls
+from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_manifests import Folder, section, strings
 
 _OTHER_JOB = re.compile(
@@ -84,4 +84,13 @@ def _script(root: Folder, script: str, folder: str, file: str, doubt: float) -> 
             if call.words[0] in ("cd", "pushd", "popd"):
                 here = here.at(call.words[1]) if here and len(call.words) > 1 else None
             elif here and "/tmp/" not in call.text:  # a place that only a later step looks in
-                yield Mention(call, here.path, file, WORKFLOW + doubt)
+                yield from (Mention(one, here.path, file, WORKFLOW + doubt) for one in _task_by_task(call))
+
+
+def _task_by_task(call: Call) -> list[Call]:
+    """CI gives Gradle all its tasks at once, and each serves another purpose."""
+    tasks = [word for word in call.words[1:] if word[0] != "-"]
+    has_values = any(re.fullmatch(r"-[a-zA-Z]|--(?:tests|exclude-task|project-dir)", word) for word in call.words)
+    if not call.core.startswith("gradle ") or len(tasks) < 2 or has_values or "$" in call.text:
+        return [call]
+    return [one for task in tasks for one in calls(f"{call.words[0]} {task}")]

@@ -53,11 +53,13 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         limit = "" if "major" in roll else f" <{int(version[1]) + 1}"
         yield Requirement("dotnet", f">={version[0]}{limit}", "global.json")
         return
-    below = [file for name in ("src/*.props", "src/*/*proj", "*/*proj") for file in folder.glob(name)]
-    for file in folder.matching("Directory.Build.props", *_PROJECTS) + below[:_MOST_PROJECTS]:
-        if targets := re.findall(r"[>;]net(\d+)\.0", folder.text(file)):
-            yield Requirement("dotnet", f">={max(map(int, targets))}", folder.place(file))
-            return
+    below = [file for name in ("src/*.props", "test*/*/*proj", "src/*/*proj", "*/*proj") for file in folder.glob(name)]
+    files = folder.matching("Directory.Build.props", *_PROJECTS) + below[:_MOST_PROJECTS]
+    targets = [(int(one), file) for file in files for one in re.findall(r"[>;]net(\d+)\.0", folder.text(file))]
+    if targets:
+        newest, file = max(targets, key=lambda one: one[0])
+        yield Requirement("dotnet", f">={newest}", folder.place(file))
+        return
     yield Requirement("dotnet", "", folder.place(folder.matching(*STACKS[".NET"])[0]))
 
 

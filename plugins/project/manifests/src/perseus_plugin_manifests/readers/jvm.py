@@ -77,9 +77,9 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     runs = [one.line for found in gradle(folder) for one in found.items if one.line.endswith((" run", " bootRun"))]
     scripts = "\n".join(map(_script, _family(folder)))
     is_android = any(one.has("src/main/AndroidManifest.xml") for one in _family(folder))
-    # Shared build logic can add flavours, which rename the tasks.
-    has_logic = any(not one.folder_names.isdisjoint({"buildSrc", "build-logic"}) for one in (folder, *folder.parents))
-    has_flavours = has_logic or re.search(r"(?i)productFlavors|multiplatform", scripts)
+    has_flavours = (
+        re.search(r"(?i)productFlavors|multiplatform", scripts + _build_logic(folder)) if is_android else None
+    )
     test = "test" if is_plain else when(is_android and not has_flavours, "testDebugUnitTest")
     if re.search(r"(?i)multiplatform", scripts) and re.search(r"(?m)^\s*jvm\s*[({]", scripts):
         test = "jvmTest"
@@ -113,6 +113,20 @@ def _family(folder: Folder) -> list[Folder]:
     """It and its subprojects."""
     files = [file for depth in ("*", "*/*") for file in folder.glob(f"{depth}/build.gradle*")]
     return [folder, *filter(None, (folder.at(file.rpartition("/")[0]) for file in files))]
+
+
+def _build_logic(folder: Folder) -> str:
+    """Shared scripts, which can add flavours and so rename the tasks."""
+    holders = [one.at(name) for one in (folder, *folder.parents) for name in ("buildSrc", "build-logic")]
+    depths = ["*/" * depth for depth in range(12)]
+    return "\n".join(
+        one.text(file)
+        for one in holders
+        if one
+        for depth in depths
+        for ending in ("kt*", "gr*")
+        for file in one.glob(f"{depth}*.{ending}")
+    )
 
 
 def _has_variants(folder: Folder) -> bool:

@@ -63,6 +63,8 @@ class _Makefile:
 
     def body(self, name: str) -> str:
         before = [f"make {other}" for other in self._prerequisites[name] if other in self.recipes]
+        if not (before or self.recipes[name]):  # all that it does is behind names that only make can work out
+            before = [f"make {other}" for other in self._prerequisites[name]]
         return "\n".join(before + [self._expanded(line).lstrip("@-+ \t") for line in self.recipes[name]])
 
     def read(self, file: str) -> None:

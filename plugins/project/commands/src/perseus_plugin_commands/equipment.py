@@ -1,0 +1,79 @@
+"""Which stacks and tools a folder has set up, so that a stale guide's commands are passed over."""
+
+import re
+from functools import cached_property
+
+from perseus_plugin_commands.shell import Call
+from perseus_plugin_commands.tools import Tool
+from perseus_plugin_manifests import (
+    STACKS,
+    Folder,
+    conventions_of,
+    declared_ports,
+    package_manager,
+    python_manager,
+    scripts_of,
+)
+
+_MOST_SERVICES = 20
+
+
+class Equipment:
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.stacks = {stack for stack, names in STACKS.items() if folder.matching(*names)}
+        self.stacks |= {stack for stack, _, _ in folder.once(conventions_of) if stack}
+
+    def can_start(self, call: Call) -> bool:
+        """Whether the program is the project's, and not one that it has since left behind."""
+        program = call.program
+        if "/" in program and not re.match(r"(?:\./)?(?:vendor/|node_modules/|\.?venv/|bin/(?:php|simple-))", program):
+            return program[0] not in "/~" and self.folder.has(program)
+        if program in ("npm", "pnpm", "yarn", "bun"):
+            return package_manager(self.folder) in ("", program)
+        if program in ("poetry", "pdm", "pipenv"):
+            return python_manager(self.folder) == program
+        return "docker" not in call.launcher or "Docker" in self.stacks
+
+    def is_set_up(self, tool: Tool, call: Call, arguments: str) -> bool:
+        if tool.stack == "Docker":
+            return self.composes_itself or (
+                "Docker" in self.stacks and len(re.findall(r"(?<!\S)\w", arguments)) > 1 and len(self.stacks) == 1
+            )
+        if tool.stack and tool.stack not in self.stacks:
+            return False
+        if tool.stack == "Go" and tool.purpose != "install" and call.core.startswith("go ") and "." not in arguments:
+            return bool(self.folder.matching("*.go"))
+        if tool.stack == ".NET" and tool.purpose == "run":
+            return "--project" in arguments or bool(self.folder.matching("*proj"))
+        if tool.needs == "=":
+            name = call.core.partition(" ")[0].replace(".", "")
+            return {"phpcbf": "codesniffer", "phpcs": "codesniffer", "standardrb": "standard", "phpstan": "stan"}.get(
+                name, name
+            ) in self._named
+        return (
+            not tool.needs or bool(self.folder.glob(tool.needs)) or (tool.needs == "test/*" and self.folder.has("test"))
+        )
+
+    @cached_property
+    def composes_itself(self) -> bool:
+        """Whether a bare `up` runs the project, and not just its database."""
+        starts = any(one.line == "docker compose up" for found in scripts_of(self.folder) for one in found.items)
+        text = "\n".join(map(self.folder.text, self.folder.glob("*compose*.y*ml")))
+        # Among dozens of services, one names those that one wants.
+        is_small = starts and sum(len(one.services) for one in declared_ports(self.folder)) <= _MOST_SERVICES
+        return is_small and bool(re.search(r"(?m)^\s+build:|^\s+- ['\"]?\./?:|^include:", text))
+
+    @cached_property
+    def _named(self) -> str:
+        """Where a project names its tools."""
+        parts = []
+        for folder in (self.folder, *self.folder.parents):
+            lists = [name for stack in ("Python", "Node", "Ruby", "PHP") for name in folder.matching(*STACKS[stack])]
+            lists += [
+                *folder.glob("*requirements*.*"),
+                *folder.glob("requirements/*"),
+                *folder.glob(".pre-commit-config.yaml"),
+            ]
+            parts += [*sorted(folder.files), *map(folder.text, lists)]
+        return "\n".join(parts)

@@ -1,0 +1,147 @@
+"""The usual commands of a Python project, for the tools that it has set up."""
+
+import re
+from typing import Any
+
+from perseus_plugin_manifests.facts import Reader, main_program, when
+from perseus_plugin_manifests.folders import Folder, section, strings
+from perseus_plugin_manifests.readers.pre_commit import hook_command, hook_names
+from perseus_plugin_manifests.readers.python import (
+    FILES,
+    declared_programs,
+    has_ruff,
+    is_django,
+    launcher,
+    older_programs,
+    pyproject,
+    python_manager,
+    requirements,
+    scripts,
+    uses_pytest,
+)
+
+_FOR_DEVELOPERS = ("dev", "develop", "development", "test", "tests", "testing")
+
+
+def conventions(folder: Folder) -> dict[str, str]:
+    data, run, manager = pyproject(folder), launcher(folder), python_manager(folder)
+    tool, manage = section(data, "tool"), when(is_django(folder), f"{run}python manage.py")
+    pytest = when(uses_pytest(folder), _tool(folder, "pytest"))
+    ruff = when(has_ruff(folder), _tool(folder, "ruff"))
+    hooks = hook_names(folder)
+    formats = "format" in section(tool, "ruff") or "ruff-format" in hooks
+    black = when("black" in tool or "black" in hooks, _tool(folder, "black"))
+    has_flake8 = ".flake8" in folder.files or any("[flake8]" in folder.text(one) for one in ("setup.cfg", "tox.ini"))
+    test = when(manage, f"{manage} test") or when(_uses_unittest(folder), f"{run}python -m unittest")
+    return {
+        "install": _install(folder),
+        "test": pytest or test,
+        "one test": when(pytest, f"{pytest} <file>::<test>") or when(test, f"{test} <dotted.name>"),
+        "lint": when(ruff, f"{ruff} check .") or when(has_flake8, _tool(folder, "flake8")),
+        "format": when(ruff and formats, f"{ruff} format .")
+        or when(black, f"{black} .")
+        or hook_command(folder, "ruff-format", "black", "black-jupyter"),
+        "type check": _mypy(folder)
+        or when("pyright" in tool or "pyrightconfig.json" in folder.files, _tool(folder, "pyright"))
+        or hook_command(folder, "mypy", "pyright", "basedpyright", "ty"),
+        "build": when("build-system" in data and manager in ("uv", "poetry", "pdm") and not manage, f"{manager} build"),
+        "run": when(manage, f"{manage} runserver") or _program(folder),
+    }
+
+
+def _name(folder: Folder) -> str:
+    data = pyproject(folder)
+    older = re.search(r"""(?m)^\s*name ?= ?["']?([\w-]+)""", folder.text("setup.cfg") + folder.text("setup.py"))
+    return str(
+        section(data, "project").get("name") or section(data, "tool", "poetry").get("name") or (older and older[1])
+    )
+
+
+def _program(folder: Folder) -> str:
+    data = pyproject(folder)
+    programs = declared_programs(data) or next((found for _, found in older_programs(folder)), {})
+    name = main_program(programs, _name(folder))
+    # A library's program may need an extra, and uv installs a project only if it can be built.
+    needs_more = "cli" in section(data, "project", "optional-dependencies")
+    is_built = "build-system" in data or python_manager(folder) != "uv" or section(data, "tool", "uv").get("package")
+    return when(name and is_built and not needs_more, launcher(folder) + name)
+
+
+def _mypy(folder: Folder) -> str:
+    settings = section(pyproject(folder), "tool", "mypy")
+    ini = "".join(text for name in ("mypy.ini", ".mypy.ini", "setup.cfg") if "[mypy]" in (text := folder.text(name)))
+    if not (settings or ini) or not (mypy := _tool(folder, "mypy")):
+        return ""
+    if settings.keys() & {"files", "packages", "modules"} or re.search(r"(?m)^files *=", ini):
+        return mypy
+    package = next(filter(folder.has, ("src", _name(folder).lower().replace("-", "_"))), "")
+    return when(package and "mypy" not in hook_names(folder), f"{mypy} {package}")
+
+
+def _tool(folder: Folder, name: str) -> str:
+    """How to start a tool so that it is there. Empty if the project does not depend on it."""
+    lists = [*folder.glob("*requirements*.txt"), *folder.glob("requirements/*.txt"), *folder.matching(*FILES[1:4])]
+    depends = re.compile(rf"""(?m)(?:^\s*|["']){name}(?:-[\w-]+)?(?:["'\[<>=~!;]|\s+[=<>~]|$)""")
+    declared = [str(_dependencies(pyproject(one))) for one in (folder, *folder.parents)]
+    if not any(map(depends.search, [*map(folder.text, lists), *declared])):
+        return ""
+    if python_manager(folder) != "uv":
+        return launcher(folder) + name
+    data = pyproject(folder)
+    groups, extras = section(data, "dependency-groups"), section(data, "project", "optional-dependencies")
+    chosen = section(data, "tool", "uv").get("default-groups", ["dev"])
+    default = list(groups) if chosen == "all" else strings(chosen)
+    default += re.findall(r"'include-group': '(.+?)'", str([groups.get(group) for group in default]))
+    if depends.search(str([groups.get(group) for group in default])):
+        return f"uv run {name}"
+    holders = [f"--{kind} {key} " for kind, table in (("group", groups), ("extra", extras)) for key in table
+               if depends.search(str(table[key]))]  # fmt: skip
+    return f"uv run {''.join(holders[:1])}{name}"
+
+
+def _dependencies(data: dict[str, Any]) -> list[Any]:
+    """A name elsewhere in the file, as in isort's `profile = "black"`, installs nothing."""
+    tool, project = section(data, "tool"), section(data, "project")
+    poetry = section(tool, "poetry")
+    return [
+        *(project.get(key) for key in ("dependencies", "optional-dependencies")),
+        *(poetry.get(key) for key in ("dependencies", "group")),
+        *(section(tool, name).get("dev-dependencies") for name in ("poetry", "pdm", "uv", "rye")),
+        data.get("dependency-groups"),
+    ]
+
+
+def _install(folder: Folder) -> str:
+    if manager := python_manager(folder):
+        return {"uv": "uv sync", "pipenv": "pipenv install --dev"}.get(manager, f"{manager} install")
+    data = pyproject(folder)
+    older = re.search(
+        r"(?s)extras_require\b(.*?)(?:\n\[|\n\S*\)|\Z)", folder.text("setup.cfg") + folder.text("setup.py")
+    )
+    extras = [*section(data, "project", "optional-dependencies")]
+    extras += re.findall(r"""(?m)(?:^|["'])(\w+)(?: *=$|["']:)""", older[1]) if older else []
+    extra = next((name for name in _FOR_DEVELOPERS if name in extras), "")
+    group = next((name for name in _FOR_DEVELOPERS if name in section(data, "dependency-groups")), "")
+    if extra or group:
+        return f"pip install -e '.[{extra}]'" if extra else f"pip install -e . --group {group}"
+    names = ("requirements.txt", "requirements-dev.txt", "requirements_dev.txt", "dev-requirements.txt",
+             "requirements/dev.txt", "requirements-test.txt", "test-requirements.txt")  # fmt: skip
+    parts = ["-e ."] * ("project" in data or "setup.py" in folder.files) + [
+        f"-r {one}" for one in names if folder.glob(one)
+    ]
+    return when(parts, f"pip install {' '.join(parts)}")
+
+
+def _uses_unittest(folder: Folder) -> bool:
+    """Its discovery enters only packages."""
+    files = [
+        file
+        for name in ("test", "tests")
+        if folder.has(f"{name}/__init__.py")
+        for file in folder.glob(f"{name}/test*.py")
+    ]
+    texts = "".join(map(folder.text, files[:5]))
+    return "import unittest" in texts and "pytest" not in texts and not uses_pytest(folder)
+
+
+READER = Reader("Python", FILES, scripts, conventions, requirements, sources=(".py",))
