@@ -68,7 +68,7 @@ class Run:
         if self.cancellation.cancelled:
             raise DirectiveError("it was cancelled")
         if left <= 0:
-            raise DirectiveError(f"the render passed its time limit of {self._timeout:g} s", "render.timeout_s")
+            raise DirectiveError(f"the render passed its time limit of {self._timeout:g} s", "raise render.timeout_s")
         return left
 
     def wait_left(self) -> float:
