@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from perseus_core import Context, DirectiveError, visible
-from perseus_plugin_code_index import Definition, file_kind, is_machine_written, likely_definitions
+from perseus_plugin_code_index import Definition, file_kind, is_machine_written, language_of, likely_definitions
 
 Outlines = dict[str, list[Definition]]
 """By path from the workspace's root."""
@@ -26,7 +26,7 @@ def outlines(ctx: Context, name: str, max_bytes: int) -> tuple[Outlines, int]:
             text = "" if path.is_symlink() else ctx.read_text(path)
         except DirectiveError:
             continue  # binary or too large; asking for the file itself names the cause
-        if text.strip() and not is_machine_written(text):
+        if text.strip() and language_of(path.name, text) and not is_machine_written(text):
             found[_shown(ctx, path)] = _definitions(ctx, path, text)
             max_bytes -= len(_shown(ctx, path))
     return found, 0

@@ -138,6 +138,29 @@ def test_files_that_change_together_are_found_together(shop):
     assert paths(shop, "retry an upload", limit=2) == ["shop/upload.py", "shop/part7.py"]
 
 
+def test_a_lone_identifier_gets_only_the_files_that_have_it(shop):
+    shop.write("shop/jobs.py", "retry_upload(file)\n")
+    for number in range(4):
+        shop.write("shop/upload.py", FILES["shop/upload.py"] + f"x = {number}\n")
+        shop.write("shop/part7.py", f"retry = {number}\n")
+        shop.commit("Retry")
+    assert paths(shop, "retry_upload") == ["shop/upload.py", "shop/jobs.py"]
+    assert paths(shop, "upload_later")[0] == "shop/upload.py"
+
+
+def test_a_script_without_a_suffix_is_found_by_its_first_line(shop):
+    shop.write("bin/deploy", "#!/usr/bin/env python3\n\ndef feed_walrus(): ...\n")
+    shop.write("bin/setup", "#!/bin/bash\nwash_walrus() {\n  :\n}\n")
+    shop.write("NOTICE", "walrus\n")
+    shop.write("bin/credentials", "#!/bin/sh\nwalrus=1\n")
+    assert {file["path"]: file["definitions"] for file in found(shop, "walrus")} == {
+        "bin/deploy": [{"name": "feed_walrus", "line": 3}],
+        "bin/setup": [{"name": "wash_walrus", "line": 2}],
+    }
+    outline = shop.invoke("outline", path=".").output
+    assert "bin/deploy\n  3: def feed_walrus()" in outline and "NOTICE" not in outline
+
+
 @pytest.mark.parametrize("query", ["zebra quagga", '" OR * NEAR(', "\udce9 \0", "the of and"])
 def test_no_match_is_said_plainly(shop, query):
     assert shop.invoke("relevant", query=query).output.strip() == "No file matches the words of this task."

@@ -5,6 +5,7 @@ from perseus_plugin_code_index.index import IndexedFile as IndexedFile
 from perseus_plugin_code_index.index import Postings as Postings
 from perseus_plugin_code_index.kinds import file_kind as file_kind
 from perseus_plugin_code_index.kinds import is_machine_written as is_machine_written
+from perseus_plugin_code_index.kinds import language_of as language_of
 from perseus_plugin_code_index.kinds import topic_of as topic_of
 from perseus_plugin_code_index.terms import IDENTIFIER as IDENTIFIER
 from perseus_plugin_code_index.terms import identifier_parts as identifier_parts

@@ -10,7 +10,7 @@ from pathlib import Path
 from perseus_core import Context, DirectiveError, read_text_file
 from perseus_plugin_code_index.database import Database
 from perseus_plugin_code_index.definitions import likely_definitions
-from perseus_plugin_code_index.kinds import Kind, file_kind, is_machine_written, topic_of
+from perseus_plugin_code_index.kinds import Kind, file_kind, is_machine_written, language_of, topic_of
 from perseus_plugin_code_index.settings import MAX_FILES, MAX_MEGABYTES
 from perseus_plugin_code_index.terms import IDENTIFIER, count_terms, spelling_term
 
@@ -83,7 +83,7 @@ def _indexable_text(ctx: Context, name: str, kind: Kind) -> str | None:
         return None
     if is_machine_written(text) or (kind == "config" and "PRIVATE KEY-----" in text):
         return None
-    return ctx.engine.redact(text)
+    return ctx.engine.redact(text) if kind != "source" or language_of(name, text) else None
 
 
 def _remove(database: Database, path: bytes) -> None:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from perseus_plugin_code_index.kinds import language_of
+
 
 class Definition(NamedTuple):
     name: str
@@ -56,7 +58,7 @@ _LONGEST_SIGNATURE = 1000
 
 def likely_definitions(path: str, text: str) -> list[Definition]:
     """In the order of their lines. An unusual layout can hide one, and a line in a string can pass for one."""
-    pattern = _PATTERNS.get(path.rpartition(".")[2].lower())
+    pattern = _PATTERNS.get(language_of(path, text))
     found = []
     line, counted_to = 1, 0
     indents: list[int] = []

@@ -32,7 +32,7 @@ _GENERATED_NAME = re.compile(
 _SECRET_NAME = re.compile(
     r"^\.env\b|\.env\.|^(?:auth|tokens?|kubeconfig|local\.settings)\.(?:json|ya?ml|txt)$|^(?:wp-config|local_settings)\."
 )
-_SECRET_DATA = re.compile(r"(?:^|[/._-])(?:secrets?|credentials?|passwords?|service[_-]?account|api[_-]?keys?)[/._-]")
+_SECRET_DATA = re.compile(r"(?:^|[/._-])(?:secrets?|credentials?|passwords?|service[_-]?account|api[_-]?keys?)(?:\b|_)")
 # A change log mentions everything and changes with everything, so it would answer every question.
 _CHANGE_LOG = re.compile(r"(?:^|/)(?:change-?logs?|changes|history|news|rel(?:ease)?[_-]?notes)\b")
 _TEST_FOLDERS = frozenset(
@@ -45,24 +45,39 @@ _GENERATED_MARK = re.compile(
     r"|(?:this (?:file|code) (?:is|was|has been) )(?:auto(?:matically)?[ -]?)generated\b)"
 )
 _MINIFIED_LINE = 400
+_INTERPRETERS = dict(
+    pair.split("=") for pair in ("python=py uv=py node=js deno=ts bun=ts ruby=rb perl=pl php=php lua=lua").split()  # noqa: SIM905
+)
 
 
 def file_kind(path: str) -> Kind:
-    """Empty for a file that is vendored, generated, secret or of no type that people write."""
+    """Empty for a file that is vendored, generated, secret or of no type that people write.
+
+    A name without a suffix counts as source, since it may be a script. Only `language_of` can tell.
+    """
     lowered = path.lower()
     *folders, name = lowered.split("/")
     suffix = name.rpartition(".")[2] if "." in name else ""
-    kind: Kind = "config" if name in _BUILD_FILES else _BY_SUFFIX.get(suffix, "")
+    kind: Kind = "config" if name in _BUILD_FILES else _BY_SUFFIX.get(suffix, "") if suffix else "source"
     if not kind or not _FOREIGN_FOLDERS.isdisjoint(folders) or _GENERATED_NAME.search(name):
         return ""
-    if _SECRET_NAME.search(name) or ((kind == "config" or suffix == "txt") and _SECRET_DATA.search(lowered)):
+    if _SECRET_NAME.search(name) or ((kind == "config" or suffix in ("txt", "")) and _SECRET_DATA.search(lowered)):
         return ""
     if kind == "doc" and _CHANGE_LOG.search(lowered):
         return ""
     in_tests = any(folder in _TEST_FOLDERS or folder.endswith((".tests", ".test", "-tests")) for folder in folders)
-    if kind != "source":
+    if kind != "source" or not suffix:
         return "" if in_tests else kind
     return "test" if in_tests or _TEST_AFFIX.search(_bare_name(path)) else kind
+
+
+def language_of(path: str, text: str) -> str:
+    """The file's suffix. A script that has none gets its interpreter's, from its `#!` line."""
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    if dot or not text.startswith("#!"):
+        return suffix.lower() if dot else ""
+    words = re.findall("[a-z]+", text[:200].partition("\n")[0])
+    return next((_INTERPRETERS[word] for word in words if word in _INTERPRETERS), "sh")
 
 
 def topic_of(path: str) -> str:

@@ -42,10 +42,9 @@ def relevant_files(ctx: Context, query: str, limit: int) -> Output:
 
 def _described(ctx: Context, index: Index, ranking: Ranking) -> Iterator[dict[str, Any]]:
     shown_tests = set()
-    for one in ranking.files:
+    for one in ranking.matches():
         path = one.file.path
-        is_matched = one.named or any(one.signals.get(name) for name in ("coverage", "usual", "together", "on_branch"))
-        if not is_matched or (path in shown_tests and not one.named) or not may_show(ctx, path):
+        if (path in shown_tests and not one.named) or not may_show(ctx, path):
             continue
         test = next((test for test in tests_for(index, one.file) if may_show(ctx, test)), "")
         shown_tests.add(test)

@@ -14,6 +14,7 @@ from perseus_plugin_find.weights import CONFIDENCE, RELEVANCE, WORK_IN_PROGRESS
 _MOST_IN_PROGRESS = 100
 _SHORTLIST = 5
 _LONG_SHOT = 0.03
+_TIES = ("coverage", "usual", "together", "on_branch")
 
 
 class Ranked(NamedTuple):
@@ -29,9 +30,18 @@ class Ranking(NamedTuple):
     task: Task
     evidence: Evidence
 
+    def matches(self) -> list[Ranked]:
+        """Those with a tie to the task. Whoever looks up one identifier wants only the files that have it."""
+        if self.task.is_lookup:
+            return self._having("identifiers") or self._having("coverage") or self._having("usual")
+        return self._having(*_TIES)
+
+    def _having(self, *signals: str) -> list[Ranked]:
+        return [one for one in self.files if one.named or any(map(one.signals.get, signals))]
+
     def shortlist(self) -> list[Ranked]:
         """What is worth naming unasked."""
-        return [one for one in self.files[:_SHORTLIST] if one.chance >= _LONG_SHOT or one.named]
+        return [one for one in self.matches()[:_SHORTLIST] if one.chance >= _LONG_SHOT or one.named]
 
     def confidence_signals(self) -> dict[str, float]:
         shortlist = self.shortlist()

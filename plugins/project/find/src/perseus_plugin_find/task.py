@@ -48,6 +48,8 @@ class Task(NamedTuple):
     scope: frozenset[str]
     """The terms before a colon at the start, as in "parser: accept tabs"."""
     paths: tuple[Mention, ...]
+    is_lookup: bool
+    """It is one identifier and nothing else."""
 
     @classmethod
     def of(cls, text: str) -> "Task":
@@ -74,6 +76,7 @@ class Task(NamedTuple):
             tuple(dict.fromkeys(match[0] for match in written if _is_telling(match[0].lower())))[:_MOST_WORDS],
             frozenset(map(stem, identifier_parts(scope[0] if scope and scope[0].isascii() else ""))),
             tuple(dict.fromkeys(paths))[: 4 * _MOST_NAMES],
+            len(written) == 1,
         )
 
 
