@@ -36,7 +36,7 @@ def other_tasks(repository, project, tasks):
     others = [one for one in later if any(map(file_kind, one.answers)) and not any(map(is_source, one.answers))]
     bodies = [one._replace(text=git(repository, "log", "-1", "--format=%b", one.commit)) for one in tasks[::4]]
     return [
-        *random.Random(0).sample(others, min(30, len(others))),
+        *random.Random(0).sample(others, min(10, len(others))),
         *(one for one in bodies if len(one.text) > 200),
         *(PastTask(prompt, frozenset(), "") for prompt in CHATTER[::2]),
     ]

@@ -69,7 +69,7 @@ def _store(ctx: Context, database: Database, path: bytes, version: bytes, kind: 
         "n": count_terms([*IDENTIFIER.findall(file_name.rpartition(".")[0] or file_name), topic]),
         "f": count_terms(IDENTIFIER.findall(folder)),
     }
-    database.add_terms("file", row or 0, fields)
+    database.file_terms.add(row or 0, fields)
 
 
 def _indexable_text(ctx: Context, name: str, kind: Kind) -> str | None:
@@ -88,5 +88,5 @@ def _indexable_text(ctx: Context, name: str, kind: Kind) -> str | None:
 
 def _remove(database: Database, path: bytes) -> None:
     if found := database.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone():
-        database.remove_terms("file", found[0])
+        database.file_terms.remove(found[0])
         database.execute("DELETE FROM files WHERE id = ?", found)

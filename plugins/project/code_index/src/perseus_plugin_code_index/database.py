@@ -1,28 +1,18 @@
-"""The SQLite file of one workspace: where it is, its tables, and how its terms are written."""
+"""The SQLite file of one workspace: where it is, its tables, and taking turns at writing."""
 
 import sqlite3
 import time
-import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from perseus_core import Engine
+from perseus_plugin_code_index.term_table import TERM_TABLES, TermTable
 
-FORMAT = 1
+FORMAT = 2
 """Part of the file's name. Everything in an index comes from git, so a new format starts afresh."""
 _UNUSED_SECONDS = 30 * 86400
-_HIGHEST_COUNT = 40
 
-# A token is TERM_ followed by a letter for its field and by its count. One range of the vocabulary then gives
-# all that ranking needs of a term, and FTS5 keeps neither the text nor the order of its words.
-_SEARCH = """
-CREATE VIRTUAL TABLE IF NOT EXISTS {0}_search USING fts5(
-    tokens, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'"
-);
-CREATE VIRTUAL TABLE IF NOT EXISTS {0}_vocabulary USING fts5vocab({0}_search, instance);
-CREATE TABLE IF NOT EXISTS {0}_tokens (id INTEGER PRIMARY KEY, packed BLOB);
-"""
 # Paths are bytes, as git gives them, because a name need not be UTF-8.
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
@@ -35,8 +25,8 @@ CREATE INDEX IF NOT EXISTS files_by_topic ON files (topic);
 CREATE TABLE IF NOT EXISTS commits (id INTEGER PRIMARY KEY, hash TEXT UNIQUE, files INTEGER, length INTEGER);
 CREATE TABLE IF NOT EXISTS touches (path BLOB, commit_id INTEGER, PRIMARY KEY (path, commit_id)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS touches_by_commit ON touches (commit_id);
-{_SEARCH.format("file")}
-{_SEARCH.format("commit")}
+{TERM_TABLES.format("file")}
+{TERM_TABLES.format("commit")}
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -52,6 +42,8 @@ class Database:
             _remove_unused(file.parent)
         self.connection = sqlite3.connect(file, isolation_level=None, timeout=max(self.time_left(), 1))
         self.execute = self.connection.execute
+        self.file_terms = TermTable(self.connection, "file")
+        self.commit_terms = TermTable(self.connection, "commit")
 
     def prepare(self) -> None:
         self.execute("PRAGMA synchronous = NORMAL")
@@ -95,33 +87,6 @@ class Database:
         used = "SELECT (page_count - freelist_count) * page_size"
         row = self.execute(f"{used} FROM pragma_page_count, pragma_freelist_count, pragma_page_size").fetchone()
         return float(row[0]) / 1e6
-
-    def add_terms(self, table: str, row: int, counts_by_field: Mapping[str, Mapping[str, int]]) -> None:
-        tokens = " ".join(
-            [
-                f"{term}_{field}{count if count < _HIGHEST_COUNT else _HIGHEST_COUNT}"
-                for field, counts in counts_by_field.items()
-                for term, count in counts.items()
-            ]
-        )
-        self.execute(f"INSERT INTO {table}_search (rowid, tokens) VALUES (?, ?)", (row, tokens))
-        # FTS5 can only forget a row whose tokens it is told again.
-        self.execute(f"INSERT INTO {table}_tokens VALUES (?, ?)", (row, zlib.compress(tokens.encode(), 1)))
-
-    def remove_terms(self, table: str, row: int) -> None:
-        if found := self.execute(f"SELECT packed FROM {table}_tokens WHERE id = ?", (row,)).fetchone():
-            forget = f"INSERT INTO {table}_search ({table}_search, rowid, tokens) VALUES ('delete', ?, ?)"
-            self.execute(forget, (row, zlib.decompress(found[0]).decode()))
-            self.execute(f"DELETE FROM {table}_tokens WHERE id = ?", (row,))
-
-    def postings(self, table: str, term: str) -> dict[str, dict[int, int]]:
-        """For each field, how often each row has the term."""
-        found: dict[str, dict[int, int]] = {}
-        query = f"SELECT term, group_concat(doc) FROM {table}_vocabulary WHERE term >= ? AND term <= ? GROUP BY term"
-        for token, rows in self.execute(query, (f"{term}_", f"{term}_~")):
-            field, count = token[len(term) + 1], int(token[len(term) + 2 :])
-            found.setdefault(field, {}).update(dict.fromkeys(map(int, rows.split(",")), count))
-        return found
 
 
 def index_file(engine: Engine) -> Path:

@@ -90,7 +90,7 @@ def _store(
     subject, body = (ctx.engine.redact(part.decode("utf-8", "replace")) for part in message)
     words = IDENTIFIER.findall(subject[:_BODY_LENGTH])
     body_words = IDENTIFIER.findall(re.sub(_TRAILER_OR_LINK, "", body[:_BODY_LENGTH]))
-    database.add_terms("commit", found[0], {"s": count_terms(words), "b": count_terms(body_words)})
+    database.commit_terms.add(found[0], {"s": count_terms(words), "b": count_terms(body_words)})
     database.connection.executemany("INSERT OR IGNORE INTO touches VALUES (?, ?)", [(path, *found) for path in paths])
     database.execute("UPDATE commits SET files = ?, length = ? WHERE id = ?", (len(paths), len(words), *found))
 
@@ -114,6 +114,6 @@ def _likeness(path: bytes) -> tuple[str, str]:
 
 def _forget(database: Database, condition: str, value: str | int) -> None:
     for found in database.execute(f"SELECT id FROM commits WHERE {condition}", (value,)).fetchall():
-        database.remove_terms("commit", found[0])
+        database.commit_terms.remove(found[0])
         database.execute("DELETE FROM touches WHERE commit_id = ?", found)
         database.execute("DELETE FROM commits WHERE id = ?", found)

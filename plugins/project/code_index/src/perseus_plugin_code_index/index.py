@@ -54,13 +54,13 @@ class Index:
 
     def postings(self, term: str) -> Postings:
         if term not in self._postings:
-            found = self._database.postings("file", term) | self._database.postings("commit", term)
+            found = self._database.file_terms.postings(term) | self._database.commit_terms.postings(term)
             self._postings[term] = Postings(*(found.get(field, {}) for field in "wdnfsb"))
         return self._postings[term]
 
     def defining(self, identifier: str) -> list[int]:
         """The files that define just this name."""
-        return list(self._database.postings("file", spelling_term(identifier)).get("e", ()))
+        return list(self._database.file_terms.postings(spelling_term(identifier)).get("e", ()))
 
     def files(self, ids: Iterable[int]) -> list[IndexedFile]:
         return self._files(f"id {_AMONG}", json.dumps(list(ids)))

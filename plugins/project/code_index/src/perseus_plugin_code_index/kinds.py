@@ -6,13 +6,13 @@ from typing import Literal
 Kind = Literal["", "source", "test", "doc", "config"]
 
 _SOURCE = """
-    py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy cs fs vb razor cshtml
-    rb rake erb php c h cc cpp cxx hh hpp hxx cu m mm swift dart ex exs erl hrl hs ml mli clj cljs lua pl pm r jl
+    py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro go rs java kt kts scala groovy cs fs vb razor
+    rb rake php c h cc cpp cxx hh hpp hxx cu m mm swift dart ex exs erl hrl hs ml mli clj cljs lua pl pm r jl
     zig nim sh bash zsh ps1 sql proto graphql gql tf sol el vim elm cr d f90 gleam coffee
 """
 _CONFIG = """
     json jsonc yaml yml toml ini cfg conf xml gradle properties csproj props cmake mk nix bzl bazel prisma
-    css scss sass less html htm j2 jinja hbs twig haml slim tmpl xaml
+    css scss sass less html htm j2 jinja hbs twig erb cshtml haml slim tmpl xaml
 """
 _DOC = "md mdx rst adoc txt"
 _GROUPS: tuple[tuple[Kind, str], ...] = (("source", _SOURCE), ("config", _CONFIG), ("doc", _DOC))
@@ -46,7 +46,8 @@ _GENERATED_MARK = re.compile(
 )
 _MINIFIED_LINE = 400
 _INTERPRETERS = dict(
-    pair.split("=") for pair in ("python=py uv=py node=js deno=ts bun=ts ruby=rb perl=pl php=php lua=lua").split()  # noqa: SIM905
+    pair.split("=")
+    for pair in ("python=py uv=py node=js deno=ts bun=ts ruby=rb perl=pl php=php lua=lua").split()  # noqa: SIM905
 )
 
 

@@ -6,10 +6,12 @@ from typing import Any
 
 from perseus_core import ArgumentError, Context, Output, code_span, visible
 from perseus_plugin_code_index import Index, with_index
-from perseus_plugin_find.details import places_in, reasons, tests_for
 from perseus_plugin_find.finding import may_show, rank_for, text_of
 from perseus_plugin_find.handovers import edited_in, handovers_for
+from perseus_plugin_find.pairing import tests_for
+from perseus_plugin_find.places import places_in
 from perseus_plugin_find.ranking import Ranking
+from perseus_plugin_find.reasons import reasons
 from perseus_plugin_find.task import Task
 
 _UNFINISHED = "The index is still being built, so files may be missing. Ask again, or run `perseus find` to finish it."

@@ -17,6 +17,20 @@ def rarity(count: int, total: int) -> float:
     return math.log(1 + (max(total, count) - count + 0.5) / (count + 0.5))
 
 
+def word_rarity(index: Index, term: str) -> float:
+    return rarity(len(index.postings(term).words), len(index.lengths))
+
+
+def terms_held(index: Index, weights: Mapping[str, float], file: IndexedFile) -> dict[str, float]:
+    """The worth of each term that the file has in its text or its path."""
+    found = {term: index.postings(term) for term in weights}
+    return {
+        term: weights[term] * word_rarity(index, term)
+        for term, one in found.items()
+        if file.id in one.words or file.id in one.names or file.id in one.folders
+    }
+
+
 def term_weights(index: Index, terms: Iterable[str]) -> dict[str, float]:
     """From 0 to 1. A word such as "fix", which this project's people use of any change, counts for little."""
     total = len(index.commits) + 100
@@ -30,9 +44,8 @@ def text_scores(index: Index, weights: Mapping[str, float]) -> Scores:
     per_word = _SATURATION * _LENGTH_MATTERS * len(lengths) / (sum(lengths.values()) or 1)
     scores: Scores = defaultdict(float)
     for term, weight in weights.items():
-        counts = index.postings(term).words
-        weight *= rarity(len(counts), len(lengths))
-        for file, count in counts.items():
+        weight *= word_rarity(index, term)
+        for file, count in index.postings(term).words.items():
             scores[file] += weight * count / (count + base + per_word * lengths[file])
     return scores
 
@@ -59,7 +72,7 @@ def defining_scores(index: Index, identifiers: Iterable[str]) -> Scores:
 
 def coverage(index: Index, weights: Mapping[str, float], files: Iterable[int], fields: tuple[str, ...]) -> Scores:
     """The share of the task's words that a file has in any of these fields, with rare words counting most."""
-    shares = {term: weights[term] * rarity(len(index.postings(term).words), len(index.lengths)) for term in weights}
+    shares = {term: weights[term] * word_rarity(index, term) for term in weights}
     whole = sum(shares.values())
     scores: Scores = defaultdict(float)
     wanted = set(files)
@@ -67,15 +80,6 @@ def coverage(index: Index, weights: Mapping[str, float], files: Iterable[int], f
         for file in {file for field in fields for file in getattr(index.postings(term), field).keys() & wanted}:
             scores[file] += share / whole
     return scores
-
-
-def links(index: Index, leaders: Mapping[IndexedFile, float], files: Iterable[IndexedFile]) -> Scores:
-    """Files that say the name of one of the weighted `leaders`. In any language, that is how an import looks."""
-    users = {leader: index.postings(stem(leader.topic)).words for leader in leaders}
-    return {
-        file.id: sum(leaders[leader] for leader in leaders if file.id in users[leader] and file.topic != leader.topic)
-        for file in files
-    }
 
 
 def name_coverage(task: Task, weights: Mapping[str, float], file: IndexedFile) -> float:

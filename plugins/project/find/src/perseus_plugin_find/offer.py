@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from perseus_core import Context, code_span
 from perseus_plugin_code_index import Index
-from perseus_plugin_find.details import places_in
 from perseus_plugin_find.finding import may_show, rank_for, text_of
 from perseus_plugin_find.handovers import edited_in, handovers_for
+from perseus_plugin_find.places import places_in
 from perseus_plugin_find.task import Task
 from perseus_plugin_find.weights import CONFIDENT
 

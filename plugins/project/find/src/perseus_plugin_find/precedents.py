@@ -1,5 +1,6 @@
 """Evidence from history: what changed for similar reasons, what has just changed, and what changes together."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from heapq import nlargest
@@ -16,10 +17,8 @@ _FADES_AFTER, _HALF_LIFE = 600, 12  # commits
 class Precedents(NamedTuple):
     similar: Scores
     """The files of the commits whose messages are most like the task."""
-    usual: Scores
-    """For each word, the share of the commits with that word that touched the file."""
-    described: Scores
-    """How many of the task's words the file's commits have used."""
+    usual: dict[str, Scores]
+    """For each term, the share of the commits with that term that touched the file."""
     closest: dict[int, int]
     """For each file, the commit most like the task."""
     reliability: dict[str, float]
@@ -31,7 +30,7 @@ def find_precedents(index: Index, weights: Mapping[str, float]) -> Precedents:
     neighbours = nlargest(_NEIGHBOURS, likeness, key=likeness.__getitem__)
     latest = {term: nlargest(_COMMITS_PER_TERM, index.postings(term).subjects) for term in weights}
     touched = index.touched_by({*neighbours, *(commit for commits in latest.values() for commit in commits)})
-    found = Precedents(defaultdict(float), defaultdict(float), defaultdict(float), {}, {})
+    found = Precedents(defaultdict(float), {}, {}, {})
     for commit in neighbours:
         for file in touched.get(commit, ()):
             found.similar[file] += likeness[commit] ** 3 * _freshness(index, commit) / len(touched[commit]) ** 0.5
@@ -47,12 +46,18 @@ def find_precedents(index: Index, weights: Mapping[str, float]) -> Precedents:
                 for file in files:
                     shares[file] += share
                 holding += freshness * sum(map(words.__contains__, files)) / len(files)
-        weight = weights[term] * rarity(len(shares), len(index.lengths))
-        for file, share in shares.items():
-            found.usual[file] += weights[term] * share / (total + 1)
-            found.described[file] += weight * share / (share + 0.5)
+        found.usual[term] = {file: share / (total + 1) for file, share in shares.items()}
         found.reliability[term] = (holding + 0.6) / (total + 1)
     return found
+
+
+def usual_files(precedents: Precedents, weights: Mapping[str, float]) -> Scores:
+    """The files that commits with these terms tend to touch."""
+    scores: Scores = defaultdict(float)
+    for term, weight in weights.items():
+        for file, share in precedents.usual[term].items():
+            scores[file] += weight * math.sqrt(share)
+    return scores
 
 
 def activity(index: Index, commits: list[int]) -> float:

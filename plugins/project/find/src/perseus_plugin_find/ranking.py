@@ -78,6 +78,8 @@ def rank(index: Index, task: Task, handed_over: Sequence[str], read: Callable[[s
         for file in files:
             # The more files are in hand, the less it says to be one of them.
             evidence.signals[file][name] = 1 / math.sqrt(1 + len(files) / 10)
+    for file, one in named.items():
+        evidence.signals[file][f"named_{one.how}"] = 1
     for file in near:
         evidence.signals[file]["beside_work"] = min(1, beside[file.id])
     if not named and not any(one.get("coverage") or one.get("usual") for one in evidence.signals.values()):

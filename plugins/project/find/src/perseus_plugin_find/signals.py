@@ -1,31 +1,25 @@
-"""The candidates for a task, and every signal of each as a number. `weights.py` says what each is worth."""
+"""Every signal of each candidate for a task, as a number. `weights.py` says what each is worth."""
 
 import math
 from collections import defaultdict
-from heapq import nlargest
 from typing import NamedTuple
 
 from perseus_plugin_code_index import Index, IndexedFile
+from perseus_plugin_find.candidates import candidates
+from perseus_plugin_find.emphasis import emphasis
 from perseus_plugin_find.matching import (
     Scores,
     coverage,
     defining_scores,
     field_scores,
-    links,
     name_coverage,
     term_weights,
     text_scores,
 )
-from perseus_plugin_find.precedents import Precedents, activity, companions, find_precedents
+from perseus_plugin_find.precedents import Precedents, activity, companions, find_precedents, usual_files
 from perseus_plugin_find.task import Task
 
-_LOOKED_AT = 300
-_CANDIDATES = {"source": 60, "test": 8, "doc": 6, "config": 6}
-_LATEST_COMMITS = 25
-_LEADERS = 4
 _USUAL_WORDS = 8
-# A rough order, from which the candidates are taken.
-_FIRST_GUESS = {"text": 1, "phrases": 0.4, "definitions": 0.4, "name": 0.7, "folder": 0.4, "usual": 0.7, "similar": 0.4}
 _ASKS_FOR = {
     "test": {"test", "spec", "flaki", "coverag"},
     "doc": {"doc", "document", "readm", "guid", "manual", "tutori"},
@@ -45,31 +39,18 @@ def gather(index: Index, task: Task, also: list[IndexedFile]) -> Evidence:
     words, phrases = term_weights(index, task.words), term_weights(index, task.phrases)
     precedents = find_precedents(index, words | phrases)
     words = {term: weight * precedents.reliability[term] ** 0.5 for term, weight in words.items()}
-    scores = _matches(index, task, words, phrases) | {
-        "similar": precedents.similar,
-        "usual": precedents.usual,
-        "described": precedents.described,
-    }
-    guess = _first_guess(scores)
-    ranked = sorted(index.files(nlargest(_LOOKED_AT, guess, key=guess.__getitem__)), key=lambda file: -guess[file.id])
-    by_kind = {kind: [file for file in ranked if file.kind == kind][:most] for kind, most in _CANDIDATES.items()}
-    latest = index.touched_by(index.commits[-_LATEST_COMMITS:]).values() if guess else ()
-    busy = index.files({file for files in latest if len(files) <= 8 for file in files})
-    tested = index.files_about(file.topic for file in by_kind["test"][:4])[:20]
-    sources = [file for file in (*busy, *tested) if file.kind == "source"]
-    files = list(dict.fromkeys([*(file for some in by_kind.values() for file in some), *sources, *also]))
+    scores = _matches(index, task, precedents, words, phrases)
+    files, leaders = candidates(index, scores, also)
     ids = [file.id for file in files]
 
     # A long request piles up larger scores, but is no surer of them.
+    scores |= emphasis(index, words, files) | {"usual_folder": _by_folder(scores["usual"], files)}
     signals = _scaled(scores, files, min(1, _USUAL_WORDS / max(1, len(words))))
-    top = max(guess.values(), default=1)
-    leading = (*by_kind["source"][:_LEADERS], *by_kind["test"][:2], *by_kind["doc"][:1])
-    leaders = {file: (guess[file.id] / top) ** 3 for file in leading}
     shares = {
         "similar": precedents.similar,
-        "together": companions(index, {file.id: weight for file, weight in leaders.items()}),
-        "linked": links(index, dict(list(leaders.items())[:2]), files),
+        "together": companions(index, leaders),
         "coverage": coverage(index, words, ids, ("words", "names", "folders")),
+        "phrase_coverage": coverage(index, phrases, ids, ("words", "names", "folders")),
         "path_coverage": coverage(index, words, ids, ("names", "folders")),
         "name_coverage": {file.id: name_coverage(task, words, file) for file in files},
     }
@@ -81,31 +62,41 @@ def gather(index: Index, task: Task, also: list[IndexedFile]) -> Evidence:
     return Evidence(signals, words | phrases, precedents)
 
 
-def _matches(index: Index, task: Task, words: dict[str, float], phrases: dict[str, float]) -> dict[str, Scores]:
+def _matches(
+    index: Index, task: Task, precedents: Precedents, words: dict[str, float], phrases: dict[str, float]
+) -> dict[str, Scores]:
     both = words | phrases
+    # A request tends to open with a verb, which says what to do and not where.
+    opening = {term: words[term] for term in [term for term in words if term not in task.scope][:1]}
     identifiers = dict.fromkeys(task.identifiers, 1.0)
     scope = {term: 1.0 for term in words if term in task.scope}
     return {
         "text": text_scores(index, words),
+        "opening": text_scores(index, opening),
         "phrases": text_scores(index, phrases),
         "identifiers": text_scores(index, identifiers),
         "definitions": field_scores(index, "definitions", words, 1),
         "defined_whole": defining_scores(index, task.spellings),
         "defined_identifiers": defining_scores(index, task.identifiers.values()),
         "name": field_scores(index, "names", both),
+        "name_phrases": field_scores(index, "names", phrases),
         "folder": field_scores(index, "folders", both),
         "scope_name": field_scores(index, "names", scope),
         "scope_folder": field_scores(index, "folders", scope),
+        "similar": precedents.similar,
+        "usual": usual_files(precedents, words),
+        "usual_phrases": usual_files(precedents, phrases),
+        "usual_scope": usual_files(precedents, scope),
     }
 
 
-def _first_guess(scores: dict[str, Scores]) -> Scores:
-    guess: Scores = defaultdict(float)
-    for name, weight in _FIRST_GUESS.items():
-        scale = weight / (max(scores[name].values(), default=0) or 1)
-        for file, score in scores[name].items():
-            guess[file] += scale * score
-    return guess
+def _by_folder(scores: Scores, files: list[IndexedFile]) -> Scores:
+    """What each file's folder scores, so that a file without a history of its own borrows its neighbours'."""
+    folders = defaultdict(list)
+    for file in files:
+        folders[file.path.rpartition("/")[0]].append(file.id)
+    means = [(ids, sum(scores.get(file, 0) for file in ids) / (len(ids) + 1)) for ids in folders.values()]
+    return {file: mean for ids, mean in means for file in ids}
 
 
 def _scaled(
