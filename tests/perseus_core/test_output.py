@@ -182,7 +182,7 @@ def test_check_ignores_volatile_values_and_nothing_else(project, out, format):
         (("render", "nope.md"), 1),
         (("render", "-f", "jsno"), 2),
         (("rendr",), 2),
-        (("render", "-f", "md", "--check"), 2),
+        (("render", "--check"), 2),
     ],
 )
 def test_exit_codes(project, out, arguments, code):

@@ -10,7 +10,7 @@ from pathlib import Path
 from perseus_core.cli import console
 from perseus_core.diagnostics import Diagnostic
 from perseus_core.engine import Engine
-from perseus_core.errors import PerseusError
+from perseus_core.errors import PerseusError, UsageError
 from perseus_core.extensions import Target
 from perseus_core.hookspecs import hookimpl
 from perseus_core.markdown import visible
@@ -52,6 +52,8 @@ def render_and_deliver(
     if strict and problems:
         raise PerseusError(f"--strict: {problems} problem{'s' * (problems > 1)}, so nothing was written")
     compared = [one for one in renditions if one.target.output or one.target.chosen_by_user]
+    if (check or diff) and not compared:
+        raise UsageError("there is nothing to compare, since no pack names a file to write", "name one with -o")
     if diff:
         console.echo_text("".join(_difference(engine, rendition) for rendition in compared))
     if check:
@@ -88,8 +90,7 @@ def _check(engine: Engine, renditions: list[Rendition], quiet: bool, show: bool)
     if stale:
         sys.exit(1)
     if not quiet:
-        names = ", ".join(map(_shown, renditions))
-        console.echo_text(f"up to date: {names}\n" if names else "nothing to check: no pack names a file to write\n")
+        console.echo_text(f"up to date: {', '.join(map(_shown, renditions))}\n")
 
 
 def _difference(engine: Engine, rendition: Rendition) -> str:

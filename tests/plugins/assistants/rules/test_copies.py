@@ -93,7 +93,7 @@ def test_check_needs_no_pack(project):
     project.write("rulesync.jsonc", "{}")
     project.cli("render")
     done = project.cli("render", "--check")
-    assert (done.returncode, done.stdout) == (0, "nothing to check: no pack names a file to write\n")
+    assert (done.returncode, "nothing to compare" in done.stderr) == (2, True)
 
 
 def test_a_copy_goes_with_its_assistant_while_the_rule_stays(project):
