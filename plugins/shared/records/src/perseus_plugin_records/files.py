@@ -33,7 +33,7 @@ def parse_mapping(text: str, shown: str) -> dict[str, Any]:
 
 
 def to_yaml(record: Mapping[str, Any]) -> str:
-    """One line a key, so that a render can read it without importing pyyaml."""
+    """One line a key, which `read_record` relies on to find a path."""
     import yaml
 
     class OneLineDumper(yaml.SafeDumper):
