@@ -416,6 +416,25 @@ CASES = {
         {"Gemfile": "", "a.rb": "", "Rakefile": "task :lint do\nend\n"},
         {"lint": "bundle exec rake lint"},
     ),
+    "CI's own script and flags stay in CI": (
+        {"pom.xml": "<project/>", "src/main/java/A.java": "", "ci/test": "#!/bin/sh\nmvn test"}
+        | workflow("ci/test", "mvn -DonCi=true package"),
+        {"test": "mvn test", "build": "mvn package"},
+    ),
+    "a guide's bare program gets the group that holds it": (
+        UV
+        | {"pyproject.toml": '[dependency-groups]\nt = ["pytest"]', "CONTRIBUTING.md": "Run `uv sync`. Run `pytest`."},
+        {"test": "uv run --group t pytest"},
+    ),
+    "up may mean update": (UV | {"Makefile": "up:\n\tuv lock --upgrade\n"}, {"run": None}),
+    "a stub is no program": (
+        package({}, bin="bin.js", name="a", dependencies={"x": "1"}) | {"bin.js": "#!/usr/bin/env node\nexit(1)"},
+        {"run": None},
+    ),
+    "tests that are compiled first have no file to name": (
+        package({"test": "tsc && mocha build/*.js"}, devDependencies={"mocha": "1"}),
+        {"test": "npm run test", "one test": None},
+    ),
     "unittest alone": (
         {"setup.py": "", "tests/__init__.py": "", "tests/test_a.py": "import unittest"},
         {"test": "python -m unittest", "one test": "python -m unittest <dotted.name>"},

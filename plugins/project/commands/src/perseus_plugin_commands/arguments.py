@@ -30,7 +30,8 @@ SWITCH = re.compile(
     r"silent|strict[\w-]*|compact|run|workspace|locked|release|all[\w-]*|frozen[\w-]*|immutable|dev|lib|bail|exit|cache|"
     r"no-(?:interaction|progress|ansi|fail-fast|daemon|root|audit|fund|cache|color)|ansi|prefer-[\w-]+|non-interactive|"
     r"recursive|init|in-place|noEmit|parallel|reload|output-on-failure|show-diff-on-failure|set-exit-if-changed|"
-    r"warnings-as-errors|check-formatted|verify-no-changes|dry-run|auto-?correct[\w-]*|experimental-[\w-]+)"
+    r"warnings-as-errors|check-formatted|verify-no-changes|dry-run|auto-?correct[\w-]*|experimental-[\w-]+|"
+    r"batch-mode|continue)"
 )
 CONFIGURES = re.compile(
     r"-[cCrI]|--?tags|--(?:config\w*|require|import|loader|test-dir|preset|features|settings|ds|env-file|allow-\w+)"
@@ -38,7 +39,7 @@ CONFIGURES = re.compile(
 """Without these, a tool may not find or understand the project."""
 _TUNES = re.compile(
     r"-[ejnoDWEG]|-count|--?timeout|-shuffle|--(?:group|extras?|with|editable|project|solution|color|jobs|numprocesses|"
-    r"dist|tb|port|host|bin|verbosity|max-warnings|ext|memory-limit|deny)"
+    r"dist|tb|port|host|bin|verbosity|max-warnings|ext|memory-limit|deny)|-DskipTests"
 )
 _EVERYDAY_SETTING = r"CI|PYTHONPATH|CGO_ENABLED|NODE_OPTIONS|NODE_ENV|TZ|\w+_LOG|RUST_BACKTRACE|DEBUG"
 _WHOLE = frozenset({".", "./...", "...", "test", "tests", "spec", "src", "lib", "app", "--"})
@@ -102,7 +103,7 @@ def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: b
             if added is None and not (is_test and "/" not in value and (takes_names or is_one or "." in value)):
                 return None
             is_one |= added is None
-            cost += 0 if selects else added or 0
+            cost += 0 if selects else (added or 0) / (2 if label == purpose else 1)
     if not is_one and PLACEHOLDER.search(f" {text}"):
         return None
     return "one test" if is_one else purpose, cost + doubt

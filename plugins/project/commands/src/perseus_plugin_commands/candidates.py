@@ -156,7 +156,9 @@ def _is_ci(mention: Mention) -> bool:
 
 
 def _is_meant(mention: Mention, purpose: str, meaning: Meaning) -> bool:
-    if purpose in ("one test", "run") and _is_ci(mention):
-        return False  # CI does these for reasons of its own
+    if _is_ci(mention) and (
+        purpose in ("one test", "run") or re.search(r"(?:^|[ /.])(?:ci|github)/", mention.call.text)
+    ):
+        return False  # CI does these for reasons of its own, and its own scripts expect its machines
     # Outside its part for developers, a README mostly tells users what to run in their own projects.
     return mention.cost < ASIDE or bool(meaning.script) or purpose != "run" or meaning.stack != "Python"

@@ -5,7 +5,7 @@ import re
 from perseus_plugin_commands.guides import GUIDE
 from perseus_plugin_commands.prose import Mention, prose_of
 from perseus_plugin_commands.shell import Call, calls
-from perseus_plugin_manifests import Folder, python_manager
+from perseus_plugin_manifests import Folder, python_manager, python_tool
 
 _PYTHON_PROGRAMS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "pre-commit", "poe")
 _KEEPS_THE_LOCK = ("--frozen", "--locked", "--no-sync")
@@ -51,13 +51,13 @@ class HouseRules:
     def _environment(self, program: str) -> str:
         """A guide takes an activated environment for granted, and an assistant's shell has none."""
         if program in ("rspec", "rubocop", "standardrb", "rake"):
-            return "bundle exec " if re.search(rf"gem .{program[:7]}", self._folder.text("Gemfile")) else ""
-        package = "poethepoet" if program == "poe" else program
-        listed = rf"""(?m)["']{package} *["'<>=~[]|^{package} *="""
-        if program not in _PYTHON_PROGRAMS or not re.search(listed, self._folder.text("pyproject.toml")):
+            gems = "".join(map(self._folder.text, self._folder.matching("Gemfile", "*.gemspec")))
+            return "bundle exec " if re.search(rf"""["']{program[:7]}""", gems) else ""
+        manager = python_manager(self._folder) if program in _PYTHON_PROGRAMS else ""
+        if not any(one.call.program == manager for one in self.said):
             return ""
-        manager = python_manager(self._folder)
-        return f"{manager} run " if any(one.call.program == manager for one in self.said) else ""
+        package = "poethepoet" if program == "poe" else program
+        return python_tool(self._folder, package).removesuffix(package)
 
 
 def _rules_out(warning: Call, call: Call, is_authors: bool) -> bool:

@@ -95,6 +95,8 @@ class Interpreter:
             return meaning and meaning._replace(costs={key: cost + added for key, cost in meaning.costs.items()})
         for tool, rest in found:
             rest = re.sub(r"(?<!\S)\w[\w-]*", "", rest) if tool.stack == "Docker" else rest  # the names of services
+            if tool.stack == "Java":  # flags may stand before the task
+                rest = " ".join([*re.findall(r"(?<= )-\S+", call.core.removesuffix(rest)), rest]).strip()
             # A dependency's program is not on PATH, so the script that calls it serves better.
             is_bare = tool.stack == "Node" and tool.needs == "=" and not call.launcher and "/" not in call.words[0]
             detour = (

@@ -19,14 +19,22 @@ def one_test(test: Candidate, interpreter: Interpreter) -> Candidate | None:
     step = next((step for step in test.meaning.steps if step[1].purpose == "test"), None)
     if not line and step and step[1].selector:
         line = _through_script(test, *step, interpreter.folder) or _by_the_tool(test, *step, interpreter)
+    # A guide's own example is safer than a step taken out of its script.
+    cost = max(test.cost + 1.5, 2 if test.meaning.script and not line.startswith(test.line) else 0)
     source = USUAL if test.source == USUAL else DERIVED
-    return test._replace(purpose="one test", line=line, source=source, cost=test.cost + 1.5) if line else None
+    return test._replace(purpose="one test", line=line, source=source, cost=cost) if line else None
 
 
 def contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
     """Whether the project is seen to run its tests with other tools than the convention's."""
     used = {one for test in tests for one in _test_tools(test) if one[0].stack == guess.meaning.stack}
-    return guess.source == USUAL and bool(used and guess.meaning.steps) and used.isdisjoint(_test_tools(guess))
+    is_other = bool(used and guess.meaning.steps) and used.isdisjoint(_test_tools(guess))
+    return guess.source == USUAL and (is_other or (guess.meaning.stack == "Node" and any(map(_tests_a_build, tests))))
+
+
+def _tests_a_build(test: Candidate) -> bool:
+    """Whether the script compiles TypeScript for a runner that does not read it."""
+    return bool(re.search(r"(?ms)^tsc(?![^\n]*--noEmit)\b.*^(?:mocha|ava|node) ", f"{test.meaning.text} "))
 
 
 def _test_tools(test: Candidate) -> set[tuple[Tool, str]]:
@@ -76,7 +84,7 @@ def _by_the_tool(test: Candidate, call: Call, tool: Tool, arguments: str, interp
     line = _selecting(call, tool, arguments, folder)
     if test.meaning.script:
         # Outside its script, a step needs the same folder and a way to find its program.
-        if re.search(r"(?m)^(?:cd|pushd) ", test.meaning.text) or "docker" in call.launcher:
+        if re.search(r"(?m)^(?:cd|pushd) ", test.meaning.text) or "docker" in call.launcher or _tests_a_build(test):
             return ""
         if tool.stack == "Node" and tool.needs == "=":
             settings = "".join(re.findall(r"""\b\w+=(?:"[^"]*"|'[^']*'|\S*) """, call.launcher))

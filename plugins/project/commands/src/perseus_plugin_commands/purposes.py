@@ -114,8 +114,9 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         only_builds = (
             not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|^[^\"']*\s-w\b", text))
         )
-        if name == "dev" and meaning.runner == "make" and "run" not in does and not re.search(_STARTS, text):
-            return True  # as often as not, it sets a developer's machine up
+        is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
+        if is_vague and "run" not in does and not re.search(_STARTS, text):
+            return True  # `dev` as often sets a machine up, and `up` updates the dependencies
         return meaning.runner in ("tox", "nox") or bool(
             only_builds or re.search(r"docs|storybook|sphinx|vitepress", text)
         )

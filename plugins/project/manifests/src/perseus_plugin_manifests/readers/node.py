@@ -96,8 +96,9 @@ def _program(folder: Folder, manager: str) -> str:
         return ""
     loaded = re.findall(r"""["'](?:\.\.?/)+(dist|build|out|lib)\b""", folder.text(file))
     line = f"{'bun' if manager == 'bun' else 'node'} {file}"
+    # One that loads nothing is a stub, which says where the program has gone.
     if folder.has(file) and all(map(folder.has, loaded)):
-        return when(re.match(r"#!.*\b(?:node|bun)\b", folder.text(file)), line)
+        return when(re.match(r"#!.*\b(?:node|bun)\b(?s:.*)\b(?:require|import)\b", folder.text(file)), line)
     return when("build" in section(data, "scripts") and file.endswith("js"), f"{manager} run build && {line}")
 
 

@@ -26,23 +26,23 @@ _FOR_DEVELOPERS = ("dev", "develop", "development", "test", "tests", "testing")
 def conventions(folder: Folder) -> dict[str, str]:
     data, run, manager = pyproject(folder), launcher(folder), python_manager(folder)
     tool, manage = section(data, "tool"), when(is_django(folder), f"{run}python manage.py")
-    pytest = when(uses_pytest(folder), _tool(folder, "pytest"))
-    ruff = when(has_ruff(folder), _tool(folder, "ruff"))
+    pytest = when(uses_pytest(folder), python_tool(folder, "pytest"))
+    ruff = when(has_ruff(folder), python_tool(folder, "ruff"))
     hooks = hook_names(folder)
     formats = "format" in section(tool, "ruff") or "ruff-format" in hooks
-    black = when("black" in tool or "black" in hooks, _tool(folder, "black"))
+    black = when("black" in tool or "black" in hooks, python_tool(folder, "black"))
     has_flake8 = ".flake8" in folder.files or any("[flake8]" in folder.text(one) for one in ("setup.cfg", "tox.ini"))
     test = when(manage, f"{manage} test") or when(_uses_unittest(folder), f"{run}python -m unittest")
     return {
         "install": _install(folder),
         "test": pytest or test,
         "one test": when(pytest, f"{pytest} <file>::<test>") or when(test, f"{test} <dotted.name>"),
-        "lint": when(ruff, f"{ruff} check .") or when(has_flake8, _tool(folder, "flake8")),
+        "lint": when(ruff, f"{ruff} check .") or when(has_flake8, python_tool(folder, "flake8")),
         "format": when(ruff and formats, f"{ruff} format .")
         or when(black, f"{black} .")
         or hook_command(folder, "ruff-format", "black", "black-jupyter"),
         "type check": _mypy(folder)
-        or when("pyright" in tool or "pyrightconfig.json" in folder.files, _tool(folder, "pyright"))
+        or when("pyright" in tool or "pyrightconfig.json" in folder.files, python_tool(folder, "pyright"))
         or hook_command(folder, "mypy", "pyright", "basedpyright", "ty"),
         "build": when("build-system" in data and manager in ("uv", "poetry", "pdm") and not manage, f"{manager} build"),
         "run": when(manage, f"{manage} runserver") or _program(folder),
@@ -70,7 +70,7 @@ def _program(folder: Folder) -> str:
 def _mypy(folder: Folder) -> str:
     settings = section(pyproject(folder), "tool", "mypy")
     ini = "".join(text for name in ("mypy.ini", ".mypy.ini", "setup.cfg") if "[mypy]" in (text := folder.text(name)))
-    if not (settings or ini) or not (mypy := _tool(folder, "mypy")):
+    if not (settings or ini) or not (mypy := python_tool(folder, "mypy")):
         return ""
     if settings.keys() & {"files", "packages", "modules"} or re.search(r"(?m)^files *=", ini):
         return mypy
@@ -78,7 +78,7 @@ def _mypy(folder: Folder) -> str:
     return when(package and "mypy" not in hook_names(folder), f"{mypy} {package}")
 
 
-def _tool(folder: Folder, name: str) -> str:
+def python_tool(folder: Folder, name: str) -> str:
     """How to start a tool so that it is there. Empty if the project does not depend on it."""
     lists = [*folder.glob("*requirements*.txt"), *folder.glob("requirements/*.txt"), *folder.matching(*FILES[1:4])]
     depends = re.compile(rf"""(?m)(?:^\s*|["']){name}(?:-[\w-]+)?(?:["'\[<>=~!;]|\s+[=<>~]|$)""")

@@ -26,7 +26,10 @@ def rake_tasks(folder: Folder) -> Iterator[Commands]:
 def ruby_conventions(folder: Folder) -> dict[str, str]:
     gems = "\n".join(map(folder.text, folder.matching("Gemfile", "*.gemspec")))
     rails = folder.has("bin/rails") and folder.has("config/application.rb")
-    rspec = when("spec" in folder.folder_names and "rspec" in gems, "bundle exec rspec")
+    specs, tests = (
+        sum(len(folder.glob(f"{name}/{'*/' * depth}*_{name}.rb")) for depth in range(4)) for name in ("spec", "test")
+    )
+    rspec = when("spec" in folder.folder_names and "rspec" in gems and specs >= tests, "bundle exec rspec")
     minitest = when(rails and "test" in folder.folder_names, "bin/rails test")
     standard = when(re.search(r"""["']standard(?:-rails)?["']""", gems), "bundle exec standardrb")
     rubocop = when(".rubocop.yml" in folder.files and "rubocop" in gems, "bundle exec rubocop")
@@ -82,6 +85,7 @@ def php_conventions(folder: Folder) -> dict[str, str]:
 
     own = [file for file in strings(data.get("bin")) if re.match(r"#!.*\bphp", folder.text(file))]
     test = tool("pestphp/pest", "phpunit*", "pest") or tool("phpunit/phpunit", "phpunit*", "phpunit")
+    test = test or tool("symfony/phpunit-bridge", "phpunit*", "simple-phpunit")
     return {
         "install": "composer install",
         "test": test,
