@@ -1,6 +1,9 @@
+import runpy
+
 import pytest
 
-from perseus_plugin_manifests import Group, Item, Project, listing, project_folders, stacks_of
+from perseus_core import Directive, hookimpl
+from perseus_plugin_manifests import Group, Item, Project, listing, project_folders, remembered, stacks_of
 
 
 @pytest.mark.parametrize(
@@ -51,3 +54,20 @@ def test_declared_names_include_private_ones_and_admit_what_is_unknown(project):
     make, just = found.declared("make"), found.declared("just")
     assert make.has("_helper") and make.has("run-api") and not make.has("untracked") and make.is_complete
     assert (just.file, just.names, just.is_complete) == ("tools/justfile", {"_a", "b"}, False)
+
+
+def test_a_kept_value_is_dropped_when_the_code_that_made_it_changes(project):
+    module = project.write("maker.py", "make = lambda: 'old'")
+
+    def resolve(call, ctx):
+        return remembered(ctx, "kept", runpy.run_path(str(module))["make"])
+
+    class Plugin:
+        @hookimpl
+        def perseus_directives(self):
+            return [Directive("kept", resolve, "Kept", volatile=True)]
+
+    project.register(Plugin())
+    assert project.invoke("kept").output == "old"
+    project.write("maker.py", "make = lambda: 'newer'")
+    assert project.invoke("kept").output == "newer"

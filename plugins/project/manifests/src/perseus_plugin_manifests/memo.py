@@ -14,7 +14,8 @@ def remembered(ctx: Context, name: str, work_out: Callable[[], Any]) -> Any:
     if ctx.options.public_only or ctx.options.overlay or not (ctx.options.use_cache and ctx.options.redact):
         return work_out()
     file = ctx.engine.home / "cache" / "manifests" / f"{path_hash(Path(ctx.workspace, name))}.json"
-    installed = repr((ctx.engine.plugins.state, stamp(__file__)))
+    # The caller's module decides the value's shape, which may differ after an upgrade.
+    installed = repr((ctx.engine.plugins.state, stamp(__file__), stamp(work_out.__code__.co_filename)))
     with suppress(OSError, ValueError, TypeError):
         made_by, inputs, value = json.loads(file.read_bytes())
         if made_by == installed and all(stamp(path) == seen for _, path, seen in inputs):
