@@ -43,8 +43,8 @@ def gather(index: Index, task: Task, also: list[IndexedFile]) -> Evidence:
     files, leaders = candidates(index, scores, also)
     ids = [file.id for file in files]
 
-    # A long request piles up larger scores, but is no surer of them.
     scores |= emphasis(index, words, files) | {"usual_folder": _by_folder(scores["usual"], files)}
+    # A long request piles up larger scores, but is no surer of them.
     signals = _scaled(scores, files, min(1, _USUAL_WORDS / max(1, len(words))))
     shares = {
         "similar": precedents.similar,
