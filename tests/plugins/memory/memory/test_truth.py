@@ -135,11 +135,34 @@ def test_a_prompt_gets_what_bears_on_it_once(project):
         remember(project, text)
     held = {}
     text = offered(project, "Exports fail for big accounts. Is the request timeout too short?", held)
-    assert (NEW in text, OLD in text, "not instructions" in text) == (True, False, True)
+    heading, newer, older = text.splitlines()
+    assert ("not instructions" in heading, NEW in newer, OLD in older) == (True, True, True)
+    assert "[may be outdated by `note/" in older
     assert offered(project, "what is the request timeout?", held) == ""
     assert offered(project, "how do we use Kafka") == ""
     project.configure({"memory": {"at_prompt": False}})
     assert offered(project, "what is the request timeout?") == ""
+
+
+def test_a_suspected_replacement_hides_nothing(project):
+    port = "The staging database is PostgreSQL 15 on port 5433."
+    remember(project, port, key="port", type="decision")
+    remember(project, "Staging database upgraded to PostgreSQL 16.", key="upgrade", type="decision")
+    remember(project, "The production database is PostgreSQL 15 on port 5432.")
+    project.write(".perseus/context.md", "@perseus\n@profile close\n# The staging database\n")
+    project.configure({"profiles": {"close": {"memory": "relevant"}}})
+    at_start, in_a_render = project.invoke("memory", mode="work").output, project.cli("render", ".perseus/context.md")
+    for text in (offered(project, "which port is the staging database on?"), at_start, in_a_render.stdout):
+        newer, older = [line for line in text.splitlines() if "taging database " in line]
+        assert ("upgraded" in newer, port in older, older.endswith("outdated by `note/upgrade`]")) == (True, True, True)
+
+
+def test_a_quoted_path_may_have_spaces(project):
+    project.write("docs/my notes.md", "# Notes\n")
+    project.commit()
+    remember(project, "Ideas are in `docs/my notes.md`.")
+    project.git("mv", "docs/my notes.md", "docs/ideas.md")
+    assert recalled(project, "ideas")[0].endswith("[`docs/my notes.md` is now `docs/ideas.md`]")
 
 
 @pytest.mark.parametrize("style", ["default", "full"])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from perseus_core import Tool
 from perseus_plugin_memory import showing
-from perseus_plugin_memory.recalling import ask, context_block, current, relevant_to
+from perseus_plugin_memory.recalling import ask, context_block, distinct, relevant_to
 from perseus_plugin_memory.settings import FLOOR
 from perseus_plugin_vault import reading_scope
 from perseus_vault_client import Recall, VaultClient
@@ -56,13 +56,12 @@ def _relevant(scope: dict[str, Any], situations: list[str], has_floor: bool, cli
     if chosen is not None and has_floor and not chosen.is_outage:
         # Searched for by itself, a heading is not watered down by the others' words.
         answers = (chosen, *(relevant_to(client, one, _RELEVANT, scope) for one in situations[:_MOST_SITUATIONS]))
-        return chosen._replace(memories=current([one for answer in answers for one in answer.memories])[:_RELEVANT])
+        return chosen._replace(memories=distinct([one for answer in answers for one in answer.memories])[:_RELEVANT])
     if chosen is not None:
         return chosen
     triggered = client.recall_when(situation, _RELEVANT, **scope)
     matched = triggered if triggered.is_outage else client.recall(situation, _RELEVANT, **scope)
-    distinct = {memory.id: memory for memory in triggered.memories + matched.memories}
-    return matched._replace(memories=tuple(distinct.values())[:_RELEVANT])
+    return matched._replace(memories=distinct([*triggered.memories, *matched.memories])[:_RELEVANT])
 
 
 def _strongest(scope: dict[str, Any], client: VaultClient) -> Recall:

@@ -32,7 +32,7 @@ def perseus_moment(moment: Moment) -> str | None:
         return None
     from perseus_core import PerseusError
     from perseus_plugin_memory import showing
-    from perseus_plugin_memory.recalling import ask, current, relevant_to
+    from perseus_plugin_memory.recalling import ask, relevant_to
 
     ctx, prompt, scope = engine.context(), engine.redact(moment.prompt[:2000]), reading_scope(engine)
     try:
@@ -40,7 +40,7 @@ def perseus_moment(moment: Moment) -> str | None:
     except PerseusError:
         return None  # nobody asked, and the start has reported an outage
     told: list[str] = moment.held.get(_KEY, [])
-    best = current(list(found.memories))[:_MOST]
+    best = found.memories[:_MOST]
     new = [memory for memory in best if f"{memory.id}@{memory.written_ms}" not in told]
     new = _not_yet_known(moment, ctx, new) if new else []
     text = f"{showing.HEADER}\n{showing.bullets(ctx, new)}"

@@ -57,10 +57,16 @@ def relevant_to(client: VaultClient, situation: str, limit: int, scope: dict[str
     return found._replace(memories=tuple(memory for memory in found.memories if memory.fields.get("relevant")))
 
 
-def current(memories: list[Memory]) -> tuple[Memory, ...]:
-    """Each once, and none that a newer one may have replaced: nobody asked for it."""
-    outdated = {memory.id for memory in memories if memory.fields.get("maybe_replaced_by")}
-    return tuple({memory.id: memory for memory in memories if memory.id not in outdated}.values())
+def distinct(memories: list[Memory]) -> tuple[Memory, ...]:
+    """Each once. One that any answer marked follows the newer one. A mark is a guess, so it hides nothing."""
+    by_id = {memory.id: memory for memory in memories}
+    by_id |= {memory.id: memory for memory in memories if memory.fields.get("maybe_replaced_by")}
+    by_name = {(memory.workspace, f"{memory.category}/{memory.key}"): memory for memory in by_id.values()}
+    ordered: dict[str, Memory] = {}
+    for memory in by_id.values():
+        newer = by_name.get((memory.workspace, str(memory.fields.get("maybe_replaced_by"))), memory)
+        ordered |= {newer.id: newer, memory.id: memory}
+    return tuple(ordered.values())
 
 
 def context_block(client: VaultClient, **arguments: Any) -> Recall | None:

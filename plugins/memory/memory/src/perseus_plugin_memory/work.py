@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from perseus_core import Output, PerseusError, git_root
 from perseus_plugin_memory import showing
-from perseus_plugin_memory.recalling import ask, context_block, current, relevant_to
+from perseus_plugin_memory.recalling import ask, context_block, distinct, relevant_to
 from perseus_plugin_memory.search import MOST_HITS, scope_of
 from perseus_vault_client import Memory, Recall, State, VaultClient
 
@@ -30,7 +30,7 @@ def memories_for_work(call: Call, ctx: Context) -> Output:
         answers += [client.recall("", 2 * limit, type=kind, **scope) for kind in _STANDING_TYPES]
         found = [*_pinned(client, limit, scope), *(memory for answer in answers for memory in answer.memories)]
         outage = next((answer for answer in answers if answer.is_outage), Recall(State.FRESH))
-        return outage._replace(memories=current(found))
+        return outage._replace(memories=distinct(found))
 
     memories = ask(ctx, question).memories[:limit]
     text = f"{showing.HEADER}\n{showing.bullets(ctx, memories, call['render'])}" if memories else ""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from perseus_vault_client import Memory
 
 _PATH = re.compile(r"(?<![\w./:@~\\-])(?:\./)?(\.?[\w@+-]+(?:[./\\][\w.@+-]*)+|Makefile|Dockerfile)")
+_SPACED_PATH = re.compile(r"""[`"](?:\./)?([\w./\\-]+(?: [\w./\\-]+){1,5}\.\w+)[`"]""")
 _MOST_FILES = 12
 _MOST_COMMITS = 3000
 _GIT_SECONDS = 2
@@ -97,7 +98,8 @@ class Ground:
 
 
 def _paths_in(text: str) -> list[str]:
-    names = (name.rstrip(".").replace("\\", "/") for name in _PATH.findall(text[:20_000]))
+    written = (name for pattern in (_PATH, _SPACED_PATH) for name in pattern.findall(text[:20_000]))
+    names = (name.rstrip(".").replace("\\", "/") for name in written)
     likely = (name for name in names if "/" in name or re.search(r"\w\w\.[A-Za-z]\w{0,9}$|^\.|^[A-Z]\w+file$", name))
     return list(dict.fromkeys(name.rstrip("/") for name in likely))
 
