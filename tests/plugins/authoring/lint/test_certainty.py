@@ -54,7 +54,7 @@ def test_a_short_name_written_after_the_move_is_not_sent(project):
     (project.root / "docs").mkdir()
     project.git("mv", "state.md", "docs/store.md")
     project.commit()
-    assert len(check(project, "Link with relative paths (`./state.md`).\n")) == 1
+    assert len(check(project, "States are listed in `./state.md`.\n")) == 1
     assert sent(project) == []
 
 
@@ -111,3 +111,62 @@ def test_a_tool_is_not_the_function_that_had_its_name(project):
     project.commit()
     project.write("app.py", "")
     assert said(check(project)) == []
+
+
+def test_fix_leaves_a_true_sentence_alone(project):
+    true = (
+        "On the `v1` branch the entry point is `src/app.py`.\n\nReleases before 2.0 have it in `src/app.py`.\n\n"
+        "Run `git show v1.0:src/app.py` or `git log --follow -- src/app.py`. Copy `deploy@host:src/app.py`.\n\n"
+        "Rename: `src/app.py` -> `src/main.py`\n\nImport by relative paths (`./src/app.py`).\n\n"
+        "The v1 branch requires Node 18. Version 1.x requires Node 18.\n\n- 2024-01: added `src/app.py`\n\n"
+        "## Changelog\n\n- Added `src/app.py`; requires Node 18.\n\n## Today\n\n"
+    )
+    today = "Start at `src/{}.py`, then run `git add src/{}.py`. Requires Node {} (see package.json).\n"
+    project.write("src/app.py", "print('app')\n")
+    project.write("package.json", '{"engines": {"node": ">=18"}}')
+    file = project.write("AGENTS.md", true + today.format("app", "app", 18))
+    project.commit()
+    project.git("mv", "src/app.py", "src/main.py")
+    project.write("package.json", '{"engines": {"node": ">=22"}}')
+    assert "No problems" in project.cli("check", "--fix").stderr
+    assert file.read_text() == true + today.format("main", "main", 22)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Requires Node 18; run `nvm use 18`.", 'Requires Node 18 (LTS "Hydrogen").', "Run `cd scripts && ./deploy.sh`."],
+)
+def test_what_one_word_cannot_put_right_is_told_but_not_fixed(project, text):
+    project.write("scripts/deploy.sh", "echo deploy\n")
+    project.write("package.json", '{"engines": {"node": ">=22"}}')
+    project.write("AGENTS.md", text + "\n")
+    project.commit()
+    project.git("mv", "scripts/deploy.sh", "ship.sh")
+    ((_, stale),) = certain_findings(project.engine(), [project.root / "AGENTS.md"]).found
+    assert (bool(stale.correction), stale.replacement) == (True, "")
+
+
+def test_a_file_that_was_tracked_although_ignored(project):
+    names = [".claude/ship.md", ".claude/test.md", ".claude/keep.md", ".claude/mine.json", ".env", "dist/app.js"]
+    for name in names:
+        project.write(name, name)
+    project.write(".gitignore", ".claude/\n.env*\ndist/\n")
+    project.write("AGENTS.md", "".join(f"Read `{name}`.\n" for name in (*names, ".claude/never.md")))
+    project.commit()
+    project.git("add", "--force", *names)
+    project.commit()
+    project.git("mv", ".claude/ship.md", ".claude/release.md")
+    project.git("mv", ".env", ".env.example")
+    project.git("rm", ".claude/test.md", ".claude/mine.json", "dist/app.js")
+    project.commit()
+    assert [one.message.split()[0] for one in check(project)] == [".claude/ship.md", ".claude/test.md"]
+    assert sent(project) == ["names `.claude/ship.md`; that is now `.claude/release.md`"]
+
+
+def test_another_packages_lock_file_says_nothing_of_this_one(project):
+    project.write("ui/bun.lockb", "")
+    after_removing(project, "Run `npm install`.", "explorer/package-lock.json")
+    assert check(project) == []
+    after_removing(project, "Run `npm install`.", "ui/package-lock.json")
+    assert len(check(project)) == 1
+    assert check(project, "Run `npm install`. <!-- perseus: ignore -->\n") == []

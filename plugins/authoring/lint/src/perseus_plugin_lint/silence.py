@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from perseus_core import Engine
 from perseus_plugin_lint.settings import IGNORE, KNOWN_ABSENT
 
-_COMMENT = re.compile(r"(?:<!--|#)\s*perseus:ignore(-file)?\b([^>\n]*?)\s*(?:-->|$)")
+_COMMENT = re.compile(r"(?:<!--|#)\s*perseus: ?ignore(-file)?\b([^>\n]*?)\s*(?:-->|$)")
 _FENCES = ("```", "~~~")
 
 

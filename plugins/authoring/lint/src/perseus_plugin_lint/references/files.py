@@ -117,6 +117,13 @@ class ProjectFiles:
             verdict = verdict if answers == [None, None] else any(answers)
         return verdict
 
+    def is_beside_forced_files(self, name: str) -> bool:
+        """Whether it is ignored, and git all the same tracks ignored files in or below its folder."""
+        folder = posixpath.dirname(name)
+        return self.is_ignored(name) and any(
+            one.startswith(f"{folder}/") if folder else "/" not in one for one in self._forced
+        )
+
     def is_in_submodule(self, name: str) -> bool:
         return any(f"{name}/".startswith(f"{folder}/") for folder in self._submodules)
 
@@ -140,6 +147,11 @@ class ProjectFiles:
 
     def _is_there(self, name: str) -> bool:
         return os.path.lexists(os.path.join(self.root, name))
+
+    @cached_property
+    def _forced(self) -> list[str]:
+        listed = self.git("ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--full-name", ":/")
+        return listed.split("\0")[:-1]
 
     @cached_property
     def _submodules(self) -> list[str]:

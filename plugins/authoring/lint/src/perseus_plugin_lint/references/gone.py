@@ -17,6 +17,7 @@ from perseus_plugin_lint.references.wording import (
 )
 
 _MOST_CANDIDATES = 5
+_TEMPLATE = re.compile(r"example|sample|template|default|\.dist\b")
 
 
 class GoneJudge:
@@ -34,7 +35,8 @@ class GoneJudge:
         is_lone, is_word = _is_lone(name, mention), _may_be_a_word(name, mention)
         is_found_by_its_end = not (namesakes or is_word or name.startswith("/"))
         for former in exact or (gone.ending_in(name)[:_MOST_CANDIDATES] if is_found_by_its_end else []):
-            if self._files.is_ignored(former):
+            is_ignored = self._files.is_ignored(former)
+            if is_ignored and not self._was_tracked_anyway(former):
                 continue
             old_text = self._history.text_before_deletion(former, self._places.file)
             was_named = bool(re.search(rf"(?<![\w/.-]){re.escape(mention.text)}(?![\w-])", old_text))
@@ -46,6 +48,8 @@ class GoneJudge:
                 continue
             renamed = self._history.new_name(former)
             if is_lone and (renamed in namesakes or (is_supposed(mention) and not exact)):
+                return None
+            if renamed and _tells_of_the_move(mention, renamed):
                 return None
             if self._is_a_users_file(name, mention, former if was_named else ""):
                 return None
@@ -59,9 +63,25 @@ class GoneJudge:
                 is_certain = is_own and bool(renamed) and not is_in_a_tools_folder(name)
             else:
                 is_certain = True
-            is_certain &= is_alone and not is_word and mention.kind != "aside"
+            is_certain &= is_alone and not is_word and mention.kind != "aside" and (bool(renamed) or not is_ignored)
             return self._rot(name, mention, former, renamed, is_certain)
         return None
+
+    def judge_ignored(self, name: str, mention: Mention) -> Rot | None:
+        """For a name that exists, or that a clone is not expected to have."""
+        places = self._places.of(name)
+        if any(map(self._files.exists, places)) or not any(map(self._files.is_beside_forced_files, places)):
+            return None
+        rot = self.judge(name, mention)
+        return rot if rot and any(map(self._was_tracked_anyway, places)) else None
+
+    def _was_tracked_anyway(self, name: str) -> bool:
+        """Most ignored files that git remembers were committed by mistake, and are still in their users' folders."""
+        if not (self._files.is_beside_forced_files(name) and name in self._history.gone.ending_in(name)):
+            return False
+        if renamed := self._history.new_name(name):
+            return self._files.is_ignored(renamed) and not _TEMPLATE.search(posixpath.basename(renamed))
+        return is_written_by_hand(name)
 
     def _rot(self, name: str, mention: Mention, former: str, renamed: str | None, is_certain: bool) -> Rot:
         hint = f"git says it is now {renamed}" if renamed else self._places.hint_for(name, "git says it was deleted")
@@ -89,8 +109,10 @@ class GoneJudge:
             new = f"/{renamed}"
         elif name.startswith("../") or (mention.kind in ("link", "import") and start.rstrip("/") == folder):
             new = posixpath.relpath(renamed, folder or ".")
-        else:
+        elif renamed.startswith(start) or not (mention.kind == "argument" or mention.text.startswith("./")):
             new = renamed.removeprefix(start)
+        else:
+            return ""  # it left the folder that the command is run in
         return mention.text.replace(old, new.replace("/", slash), 1)
 
     def _is_a_users_file(self, name: str, mention: Mention, former: str) -> bool:
@@ -100,6 +122,10 @@ class GoneJudge:
         if self._places.is_about_another_project:
             return True
         return not (former and is_program(name)) and self._history.is_spelled_by_code(name, since_deletion_of=former)
+
+
+def _tells_of_the_move(mention: Mention, renamed: str) -> bool:
+    return bool(re.search(rf"(?<![\w/.-]){re.escape(renamed)}(?!/?[\w-]|\.\w)", f"{mention.before} {mention.after}"))
 
 
 def _is_lone(name: str, mention: Mention) -> bool:

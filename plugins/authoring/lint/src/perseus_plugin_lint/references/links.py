@@ -45,7 +45,8 @@ class LinkJudge:
             is_sample = is_supposed(link) or (is_placeholder(name) and not self._places.meant_by(name))
             is_no_claim = is_sample or self._places.is_about_another_project or self._is_route_of_a_site(name)
             return None if is_no_claim else self._paths.unseen.rot(name, link)
-        found = next(filter(self._files.exists, self._places.of(name)), "")
+        if not (found := next(filter(self._files.exists, self._places.of(name)), "")):
+            return self._paths.gone.judge_ignored(name, link._replace(before="", title=""))
         return self._judge_anchor(found, unquote(anchor), link) if is_markdown(found) else None
 
     def _is_route_of_a_site(self, name: str) -> bool:

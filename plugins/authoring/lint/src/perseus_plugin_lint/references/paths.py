@@ -10,7 +10,14 @@ from perseus_plugin_lint.references.places import Places
 from perseus_plugin_lint.references.rot import Rot
 from perseus_plugin_lint.references.shapes import is_file_name, path_in
 from perseus_plugin_lint.references.unseen import UnseenJudge
-from perseus_plugin_lint.references.wording import is_called_a_folder, is_elsewhere, is_example, is_placeholder
+from perseus_plugin_lint.references.wording import (
+    is_called_a_folder,
+    is_elsewhere,
+    is_example,
+    is_of_another_revision,
+    is_placeholder,
+    shows_a_form,
+)
 
 _SOME_PROJECT = re.compile(r"(?:(?:my|your)[\w-]+|project(?:[-_]root)?)/")
 
@@ -25,8 +32,12 @@ class PathJudge:
 
     def judge(self, mention: Mention) -> Rot | None:
         name = path_in(mention.text.removeprefix("@") if mention.kind == "import" else mention.text)
-        if not name or not _may_be_a_path(name, mention) or self.places.is_accounted_for(name):
+        if not name or not _may_be_a_path(name, mention):
             return None
+        if mention.kind != "import" and (is_of_another_revision(mention) or shows_a_form(mention)):
+            return None
+        if self.places.is_accounted_for(name):
+            return self.gone.judge_ignored(name, mention)
         return self.gone.judge(name, mention) or self.unseen.judge(name, mention)
 
     def judge_diagram(self, entries: list[Mention]) -> Iterator[Rot]:
@@ -39,10 +50,11 @@ class PathJudge:
         is_ours &= not (self.places.is_about_another_project or _SOME_PROJECT.fullmatch(top.text))
         reported: list[str] = []
         for entry, name in zip(entries, names, strict=True):
-            if name == "." or self.places.is_accounted_for(name) or name.startswith(tuple(reported)):
+            if name == "." or name.startswith(tuple(reported)):
                 continue
-            rot = self.gone.judge(name, entry)
-            if not rot and is_ours and not is_somewhere(name) and not is_placeholder(entry.text):
+            is_missing = not self.places.is_accounted_for(name)
+            rot = (self.gone.judge if is_missing else self.gone.judge_ignored)(name, entry)
+            if not rot and is_missing and is_ours and not is_somewhere(name) and not is_placeholder(entry.text):
                 rot = self.unseen.rot(name, entry) if self.unseen.should_be_tracked(name, entry) else None
             if rot:
                 reported.append(f"{name}/")

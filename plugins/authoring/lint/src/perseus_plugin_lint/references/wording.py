@@ -32,6 +32,21 @@ _ELSEWHERE = re.compile(
     r"|\bin(?:side)? the (?:container|image|tarball|archive|bundle|sandbox|bucket)\b",
     re.IGNORECASE,
 )
+_OTHER_REVISION = re.compile(
+    r"\b(?:v?\d[\w.]*|old|older|legacy|maintenance|lts|gh-pages)[`*]* (?:branch(?:es)?|releases?|tags?|series)\b"
+    r"|\b(?:releases?|versions?|tags?|branch(?:es)?) (?:before|until|up to|prior to|older than) [`*]*v?\d"
+    r"|\b(?:on|in|at) (?:the )?(?:branch|tag|commit) `"
+    r"|^\W*(?:(?:in|on|before|until|up to) )?(?:(?:version|release) v?|v)\d[\w.]*\b",
+    re.IGNORECASE,
+)
+_DATED = re.compile(r"[\W_]*20\d\d-\d\d(?:-\d\d)?[*\])]* ?[:—–|-]")
+_IN_GITS_PAST = re.compile(r"\bgit (?:log|show)\b[^`;&|]*$|\w@[\w.-]+:$")
+_RECORD_TITLE = re.compile(r"\W*(?:change ?log|release notes|(?:version|revision|change) history)\b", re.IGNORECASE)
+_FORM = re.compile(
+    r"\b(?:(?:relative|absolute) (?:paths?|links?|imports?|urls?)|syntax|notation|\w+[-_]case)"
+    r"[\s(:,]*(?:(?:e\.g\.|like|such as|as in)[\s,]*)?`$",
+    re.IGNORECASE,
+)
 _EXAMPLE = re.compile(r"\b(?:e\.g|eg|examples?|for instance|such as|like|conventions?|naming|named)\b", re.IGNORECASE)
 _PLACING = re.compile(
     r"\b(?:put|place[ds]?|add|store[ds]?|save|write|go(?:es)?|belongs?|outputs?|should|specific|single)\b",
@@ -89,6 +104,18 @@ def looks_back(mention: Mention) -> bool:
 def is_elsewhere(mention: Mention) -> bool:
     """Its sentence or its section is about another project, or about files that the program's users have."""
     return any(map(_ELSEWHERE.search, (mention.before, mention.after, mention.title)))
+
+
+def is_of_another_revision(mention: Mention) -> bool:
+    """It is said of an old release, a branch or a day, or looked up in history or on another host."""
+    before = mention.before
+    is_a_record = _RECORD_TITLE.match(mention.title) or _DATED.match(before) or _IN_GITS_PAST.search(before)
+    return bool(is_a_record or _OTHER_REVISION.search(before))
+
+
+def shows_a_form(mention: Mention) -> bool:
+    """As in "use relative paths (`./state.md`)", where any other name would do."""
+    return bool(_FORM.search(f"{mention.before.rstrip('`')[-80:]}`"))
 
 
 def is_example(mention: Mention) -> bool:

@@ -9,7 +9,12 @@ from perseus_plugin_lint.references.files import ProjectFiles
 from perseus_plugin_lint.references.history import History
 from perseus_plugin_lint.references.mentions import Mention, part_of
 from perseus_plugin_lint.references.rot import Rot
-from perseus_plugin_lint.references.wording import is_advised_against, is_elsewhere, says_it_is_gone
+from perseus_plugin_lint.references.wording import (
+    is_advised_against,
+    is_elsewhere,
+    is_of_another_revision,
+    says_it_is_gone,
+)
 from perseus_plugin_lint.statements.subjects import is_of_the_project
 
 _RIVALS = (
@@ -56,9 +61,12 @@ class ManagerJudge:
         sentence = f"{said.before} {said.after}".lower()
         if re.search(rf"\b{current}\b", sentence) or is_advised_against(said) or says_it_is_gone(said):
             return
-        if is_elsewhere(said) or any(map(self._files.is_ignored, rivals[named])):
+        if is_elsewhere(said) or is_of_another_revision(said) or any(map(self._files.is_ignored, rivals[named])):
             return
-        was_used = any(map(self._history.gone.ending_in, rivals[named]))
+        # Only a lock file at the root or in the same folder gave way to this one. Any other was another package's.
+        folder = posixpath.dirname(lock)
+        formers = (former for name in rivals[named] for former in self._history.gone.ending_in(name))
+        was_used = any(posixpath.dirname(former) in ("", folder) for former in formers)
         # A lock file deep in the tree may be one example's own.
         is_ours = "/" not in lock and is_of_the_project(self._files, said.before, said.after)
         if was_used or (plain and is_ours):

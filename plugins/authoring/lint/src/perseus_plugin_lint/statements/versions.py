@@ -7,7 +7,13 @@ from perseus_plugin_lint.references.files import ProjectFiles
 from perseus_plugin_lint.references.history import History
 from perseus_plugin_lint.references.mentions import Mention, part_of
 from perseus_plugin_lint.references.rot import Rot
-from perseus_plugin_lint.references.wording import is_advised_against, is_elsewhere, is_example, says_it_is_gone
+from perseus_plugin_lint.references.wording import (
+    is_advised_against,
+    is_elsewhere,
+    is_example,
+    is_of_another_revision,
+    says_it_is_gone,
+)
 from perseus_plugin_lint.statements.subjects import is_of_the_project
 from perseus_plugin_manifests import Requirement, requirements_of, satisfies, section
 
@@ -57,6 +63,7 @@ _TELLS_OF_THE_VERSION = re.compile(
 _OPENS_AN_ITEM = re.compile(r"[\W\d]*(?:[\w /]{1,25}[*`]*[:|][\s*`]*)?")
 _EARLIER_ITEM = re.compile(rf"{_STATED.pattern}[*`]*(?:,? (?:and|with) | ?[,+/] ?)")
 _ENDS_AN_ITEM = re.compile(r"(?:\.x)?[+*`)]*(?: (?:or|and) \w+)?\s*(?:\.?$|[(,;|+—–-]|with\b|and\b|(?:is )?required)")
+_DESCRIBES_THE_RELEASE = re.compile(r"""(?:\.x)?[+*`]* (?:LTS\b|\([^)]*(?:LTS|["“]|\b20\d\d\b))""")
 _ON_THE_SIDE = re.compile(
     r"(?:^|/)(?:examples?|samples?|fixtures|testdata|templates?|e2e|__tests__|tests?|docs?|website|tools|scripts)(?:/|$)"
 )
@@ -76,7 +83,8 @@ def judge_versions(files: ProjectFiles, history: History, file: str, paragraph: 
             continue
         if _TELLS_OF_THE_VERSION.match(paragraph.text, found.end()):
             continue
-        if any(hedge(said) for hedge in (is_advised_against, is_elsewhere, is_example, says_it_is_gone)):
+        hedges = (is_advised_against, is_elsewhere, is_example, says_it_is_gone)
+        if any(hedge(said) for hedge in hedges) or is_of_another_revision(said._replace(before=lead)):
             continue
         is_least = bool(found["least"] or found["more"] or found["list"] or re.search(r"(?i)minimum|least", sentence))
         declared = _declared(files, file, found["name"], said.text)
@@ -138,7 +146,14 @@ def _rot(said: Mention, found: re.Match[str], current: Requirement, *, is_certai
     rot = Rot(said, "stale-version", f"{stated} is out of date", fact, stated)
     if found["list"] or not is_certain:
         return rot
-    return rot._replace(correction=f"says {stated}; {fact}", replacement=now)
+    return rot._replace(correction=f"says {stated}; {fact}", replacement="" if _has_more_of_it(said) else now)
+
+
+def _has_more_of_it(said: Mention) -> bool:
+    """Whether other words hang on the number, so that a new one would leave the sentence at odds with itself."""
+    series = re.escape(".".join(said.text.split(".")[: 2 if said.text.startswith(("1.", "3.")) else 1]))
+    is_repeated = re.search(rf"(?<![\d.]){series}(?!\d)", f"{said.before} {said.after}")
+    return bool(is_repeated or _DESCRIBES_THE_RELEASE.match(said.after))
 
 
 def _lowest(requirement: Requirement) -> Version:
