@@ -12,7 +12,9 @@ def resolve(call: Call, ctx: Context) -> str:
     found = list(islice(messages(ctx, unread=call["unread"], recipient=call["recipient"]), call["limit"]))
     # A tool's caller goes on to read or dismiss, and needs the ids for that.
     items = [_item(message, ctx, with_id=not call.literal) for message in found]
-    return "\n".join(items) or ("No unread messages." if call["unread"] else "No messages.")
+    if items or call["quiet"]:
+        return "\n".join(items)
+    return "No unread messages." if call["unread"] else "No messages."
 
 
 def _item(message: Message, ctx: Context, *, with_id: bool) -> str:
@@ -29,6 +31,7 @@ def perseus_directives() -> list[Directive]:
         Param("unread", bool, default=False, help="Only unread ones"),
         Param("limit", int, default=10, minimum=1, maximum=100_000, help="Most messages to show"),
         Param("recipient", default="", help="Only to this agent or to anyone"),
+        Param("quiet", bool, default=False, help="Say nothing if there is none"),
     )
     examples = ("@inbox", "@inbox unread=true limit=5 recipient=codex")
     return [Directive("inbox", resolve, "Show messages from other agents", params, tier=2, examples=examples)]

@@ -218,3 +218,34 @@ def test_its_own_prose_is_no_news_but_the_value_of_a_directive_that_it_adds_is(p
     talk.reply("pause", "turn")
     news = talk.prompt()
     assert ("1.0" in news, "ush to" in news, "AGENTS.md" in news) == (True, False, False)
+
+
+def test_a_checkpoint_is_not_told_again_as_the_work_moves_away_from_it(project):
+    project.write_source("## Git\n\n@git show=all\n\n## Last\n\n@waypoint brief=true\n")
+    project.commit()
+    project.cli("checkpoint", "Fix the login")
+    talk = Talk(project)
+    assert "Fix the login" in talk.start()
+    project.write("its-own.txt", "")
+    project.commit("Its own commit")
+    talk.turn("git commit")
+    assert talk.prompt() == ""
+    project.git("switch", "-qc", "theirs")
+    news = talk.prompt()
+    assert "`theirs`" in news and "Fix the login" not in news
+
+
+def test_after_quickstart_each_message_is_told_once(project):
+    project.commit()
+    project.cli("quickstart")
+    talk = Talk(project)
+    assert "essages" not in talk.start()
+    project.cli("inbox", "send", "Schema changed", "--body", "Run the migrations.", "--from", "a")
+    assert "Run the migrations." in talk.prompt()
+    project.cli("inbox", "send", "Review wanted", "--from", "b")
+    news = talk.prompt()
+    assert "Review wanted" in news and "Schema changed" not in news
+    for sender in ("a", "b"):
+        [line] = [one for one in project.cli("inbox", "list").stdout.splitlines() if f"[{sender} " in one]
+        assert project.cli("inbox", "dismiss", line.split()[1]).returncode == 0
+        assert talk.prompt() == ""

@@ -32,10 +32,13 @@ _FACTS = (
 )
 _MEMORY = ("### Memory", "@memory mode=work k=3 render=compact")
 BUILT_IN = {
-    DEFAULT: Template("Commands, toolchain, git, ports, checkpoint and memory", (*_FACTS, _MEMORY)),
+    DEFAULT: Template(
+        "Commands, toolchain, git, ports, checkpoint, unread messages and memory",
+        (*_FACTS, ("### Messages", "@inbox unread=true limit=3 quiet=true"), _MEMORY),
+    ),
     "minimal": Template("Branch and commits", ((HEADING, "@git show=branch,log count=3"),)),
     "team": Template(
-        "As `project`, with the task board and the inbox",
+        "As `project`, with the task board and the whole inbox",
         (*_FACTS, ("### Tasks", "@agora"), ("### Messages", "@inbox"), _MEMORY),
     ),
 }

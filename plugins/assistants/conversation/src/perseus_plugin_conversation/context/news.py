@@ -12,7 +12,7 @@ from perseus_plugin_conversation.context.watching import is_clock, timeless
 _HEADING = r"(?m)^#{1,6} .*"
 _ITEM = r"(?m)^- .*(?:\n +.*)*\n?"
 _POINTER = r"(?m)^> Memory: earlier.*\n"
-_RECALL = "memory"
+_RECALL, _INBOX = "memory", "inbox"
 _START_OF_MEMORY = 100
 _MOST_WITHDRAWN = 5
 _LONGEST_WITHDRAWN = 120
@@ -39,7 +39,8 @@ def changes(
         segments, known = _without_settled(document, told, has_heard)
         known += "".join(f"\n\n{heading}" for heading in headings if heading not in earlier)
     segments = without_known(segments, {"": known})[0]
-    gone = [text for key, text in held if not (now.get(key, ("",))[0].strip() or key.startswith(f"{_RECALL} "))]
+    lasting = (f"{_RECALL} ", f"{_INBOX} ")  # what was said stays true when it is no longer listed
+    gone = [text for key, text in held if not (now.get(key, ("",))[0].strip() or key.startswith(lasting))]
     if withdrawn := _withdrawn(gone, document.text):
         segments.append(Segment("\n" * bool(segments) + f"No longer in the context:\n{withdrawn}", authored=True))
     return segments
@@ -58,17 +59,23 @@ def _without_settled(
             segments += [one for one in group if one.authored or not re.search(_POINTER, one.text)]
         elif record.inline or any(one.authored and one.text.strip() for one in group):
             segments += group
-        elif (new := _unheard(text, has_heard) if record.name == _RECALL else text) and text != olds.get(key):
+        elif (new := _unheard(record.name, text, olds.get(key, ""), has_heard)) and text != olds.get(key):
             segments.append(group[0]._replace(text=_without_same_lists(new, olds.get(key, "")), authored=False))
         else:
             settled.add(key)
     return segments, re.sub(_POINTER, "", "".join(text for key, text in told if key not in settled))
 
 
-def _unheard(recalled: str, has_heard: Callable[[str], bool]) -> str:
-    """A memory comes and goes with the work at hand, and may have been offered at a prompt."""
-    heard = [item for item in re.findall(_ITEM, recalled) if has_heard(item.partition(" (data")[0][:_START_OF_MEMORY])]
-    rest = _without(recalled, heard)
+def _unheard(directive: str, text: str, old: str, has_heard: Callable[[str], bool]) -> str:
+    """Memories and messages are told one by one, and each once."""
+    items = re.findall(_ITEM, text)
+    if directive == _RECALL:  # one comes and goes with the work at hand, and may have been offered at a prompt
+        heard = [item for item in items if has_heard(item.partition(" (data")[0][:_START_OF_MEMORY])]
+    elif directive == _INBOX:  # its mark changes when somebody reads it
+        heard = [item for item in items if item.split(" ", 2)[-1].strip() in old]
+    else:
+        return text
+    rest = _without(text, heard)
     return rest if not heard or re.search(_ITEM, rest) else ""
 
 

@@ -28,6 +28,8 @@ _PASSING_TIME = (
     r"just now|\d+ ?(?:[smhd]|(?:second|minute|hour|day|week|month|year)s?) (?:ago|old)\b"
     r"|\d+(?:\.\d+)? ?ms\b|\d\d?:\d\d(?::\d\d)?"
 )
+# A checkpoint's count of commits and files grows with all work, the model's own too, and repeats what git says.
+_DISTANCE_TO_CHECKPOINT = r"\n\*\*Since then:\*\* .*"
 
 
 def watches_of(engine: Engine, document: Document) -> dict[str, Watch]:
@@ -74,7 +76,7 @@ def is_clock(record: Record) -> bool:
 
 
 def timeless(text: str) -> str:
-    return re.sub(_PASSING_TIME, "", text)
+    return re.sub(f"{_DISTANCE_TO_CHECKPOINT}|{_PASSING_TIME}", "", text)
 
 
 def place_of(record: Record, engine: Engine) -> str:
