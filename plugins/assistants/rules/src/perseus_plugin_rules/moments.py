@@ -22,7 +22,7 @@ def perseus_moment(moment: Moment) -> str | None:
     waiting: list[list[str]] = state.get("waiting", [])
     texts: dict[str, str] = state.get("texts", {})
     if moment.kind == "start" and not state:
-        waiting = _messages(_at_the_start(moment, sent), texts)
+        waiting = _unread_instructions(moment) + _messages(_at_the_start(moment, sent), texts)
     elif moment.kind == "tool" and moment.tool.paths:
         # The rules of the file at hand go before a backlog, but not into the middle of a rule.
         begun = int(bool(waiting) and waiting[0][1].startswith("More of "))
@@ -38,6 +38,18 @@ def perseus_moment(moment: Moment) -> str | None:
         said = Rendered(text)
     moment.held["rules"] = {"sent": sent, "waiting": waiting, "texts": texts}
     return said
+
+
+def _unread_instructions(moment: Moment) -> list[list[str]]:
+    from perseus_plugin_hosts import loaded_files
+    from perseus_plugin_rules.forms import NESTED_NAMES
+
+    loaded = {file.name for file in loaded_files(moment.host, moment.workspace)}
+    if not (names := [one for one in NESTED_NAMES if one not in loaded and os.path.isfile(moment.workspace / one)]):
+        return []
+    from perseus_plugin_rules.unread import pointer
+
+    return pointer(moment, names)
 
 
 def _at_the_start(moment: Moment, sent: list[str]) -> list[Delivery]:
