@@ -114,3 +114,9 @@ def test_vault_overrides_count_as_the_workspaces_config(project):
     document = project.render()
     assert "Memory is turned off" in document.text
     assert "perseus_vault.command is ignored" in document.problems[0].message
+
+
+def test_show_names_the_assistant_that_an_outputs_name_chooses(project):
+    project.write_source("Hello.\n")
+    project.write(".perseus/pack.yaml", "version: 1\nrenders: [{source: .perseus/context.md, output: GEMINI.md}]\n")
+    assert "GEMINI.md (gemini-cli)" in project.cli("pack", "show").stdout

@@ -181,3 +181,10 @@ def test_the_next_steps_say_what_a_commit_will_not_bring(project):
     project.commit()
     steps = run(project, "quickstart").stdout.partition("Next:")[2]
     assert "Git ignores .mcp.json, so" in steps and "No file has a region" in steps and "markers" not in steps
+
+
+def test_a_moved_pack_that_waits_for_approval_is_named(project):
+    project.write_source("Hello.\n")
+    project.configure({"pack": {"manifest": "conf/pack.yaml"}})
+    for command in ("quickstart", "eject"):
+        assert project.cli(command, "--dry-run").stderr.count("pack.manifest is ignored") == 1

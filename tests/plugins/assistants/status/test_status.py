@@ -123,3 +123,9 @@ def test_a_file_past_the_limit_and_a_broken_pack_are_problems(connected):
     seen = status(connected)
     assert seen["assistants"][1]["problems"][0]["message"] == "AGENTS.md does not reach Codex whole"
     assert seen["next_step"] == "in pack.yaml, fix the YAML"
+
+
+def test_a_hook_of_the_first_release_is_the_next_step(connected):
+    settings = json.loads((connected.root / ".claude/settings.json").read_text())
+    connected.write(".claude/settings.json", json.dumps({"hooks": {"SessionStart": settings["hooks"]["SessionStart"]}}))
+    assert status(connected)["next_step"] == "run `perseus install claude-code`"

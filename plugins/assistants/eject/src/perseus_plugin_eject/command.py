@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from perseus_core import PerseusError, echo_text, hookimpl, listed_under, open_engine, visible, workspace_option
+from perseus_core import PerseusError, echo_text, hookimpl, listed_under, open_engine, report, visible, workspace_option
 
 
 @listed_under("Everyday", one_shot=True, yields=True)
@@ -25,6 +25,7 @@ def eject(workspace: Path | None, dry_run: bool, yes: bool) -> None:
     engine = open_engine(workspace)
     if engine.workspace == engine.user_home.resolve() or engine.source.parent == engine.home.resolve():
         raise PerseusError("this is your home folder, not a project", "run it in a project's folder")
+    report(engine.config.diagnostics)
     ejection, wiring = Ejection(engine), plan_uninstall(engine, HOSTS.values())
     changes, notes = ejection.changes, list(map(visible, ejection.notes))
     unwired = [change for change in wiring.changes() if change.action != "keep"]

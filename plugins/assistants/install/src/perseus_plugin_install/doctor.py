@@ -22,10 +22,16 @@ from perseus_plugin_install.command_lines import (
 )
 from perseus_plugin_install.context_files import file_findings
 from perseus_plugin_install.editing.nested import peek
-from perseus_plugin_install.hook_entries import wired_events
 from perseus_plugin_install.obstacles import Obstacle, obstacles
 from perseus_plugin_install.server_entry import SERVER, names_of_ours, server_argv, variables_key
-from perseus_plugin_install.wiring import Wiring, hook_obstacles, hook_wirings, listed_servers, our_server
+from perseus_plugin_install.wiring import (
+    Wiring,
+    hook_obstacles,
+    hook_wirings,
+    listed_servers,
+    missing_events,
+    our_server,
+)
 
 # About all that the strictest hosts pass on to a server.
 _KEPT_VARIABLES = ("HOME", "PATH", "USER", "LANG", "TMPDIR", "USERPROFILE", "SYSTEMROOT", "APPDATA", "LOCALAPPDATA")
@@ -76,7 +82,7 @@ class Checks:
         if not (wirings := hook_wirings(host, self._engine)):
             return
         wired = [event for wiring in wirings for event, entries in wiring.entries.items() for _ in entries]
-        if missing := [event.name for event in wired_events(hook) if event.name not in wired]:
+        if missing := missing_events(host, self._engine):
             message = f"is not called at {', '.join(missing)}, so values go stale and work is not handed over"
             yield Diagnostic("warning", message, file=wirings[0].file, code="events")
         if len(set(wired)) < len(wired):

@@ -9,7 +9,7 @@ from perseus_core import Engine
 from perseus_plugin_hosts import Hook, Host
 from perseus_plugin_install.editing.file import ConfigFile
 from perseus_plugin_install.editing.nested import peek
-from perseus_plugin_install.hook_entries import hook_entries, hook_file, hook_places
+from perseus_plugin_install.hook_entries import hook_entries, hook_file, hook_places, wired_events
 from perseus_plugin_install.obstacles import Obstacle, entry_obstacles, obstacles
 from perseus_plugin_install.script import start_in_script
 from perseus_plugin_install.server_entry import SERVER, server_argv, server_file
@@ -51,6 +51,12 @@ def hook_wirings(host: Host, engine: Engine) -> list[Wiring]:
     if host.name == "claude-code":
         files[engine.workspace / ".claude" / "settings.local.json"] = None
     return [one for file in files if (one := _wiring(host, host.hook, file)).entries]
+
+
+def missing_events(host: Host, engine: Engine) -> list[str]:
+    """Those at which no hook of ours is called. The first release wired only the start."""
+    wired = {event for wiring in hook_wirings(host, engine) for event, entries in wiring.entries.items() if entries}
+    return [event.name for event in wired_events(host.hook) if event.name not in wired] if host.hook else []
 
 
 def hook_obstacles(host: Host, engine: Engine, file: Path) -> Iterator[Obstacle]:

@@ -79,13 +79,18 @@ def _verdict(found: Pack) -> Iterator[str]:
 
 
 def _listing(found: Pack) -> Iterator[str]:
+    from perseus_plugin_hosts import host_for_output
+    from perseus_plugin_pack.profiles import GENERIC
+
     yield from _verdict(found)
     for label, value in (("name", found.name), ("profile", found.profile), ("trust profile", found.trust_profile)):
         if value:
             yield f"{label}: {value}"
     for render in found.renders:
         part = "" if render.reach == "all" else f", the {render.reach} part"
-        yield f"render {render.name}: {render.source} → {render.output} ({render.assistant}{part})"
+        by_name = host_for_output(Path(render.output)) if render.assistant == GENERIC else None
+        fitted_to = by_name.name if by_name else render.assistant
+        yield f"render {render.name}: {render.source} → {render.output} ({fitted_to}{part})"
     for one in found.synthesis:
         yield f"synthesis {one.name}: {'enabled' if one.enabled else 'disabled'}, from {', '.join(one.sources)}"
 

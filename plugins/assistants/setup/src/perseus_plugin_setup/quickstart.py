@@ -56,6 +56,7 @@ def quickstart(
     if (adopt or upgrade) and scaffold.is_private:
         message = "git ignores .perseus/context.md, so its text would vanish from the team's files"
         raise PerseusError(message, "nothing was changed; stop ignoring .perseus first")
+    report(engine.config.diagnostics)  # a setting that waits for approval, such as the pack's place, changes the plan
     hosts = [as_configured(host, engine) for host in hosts_in_use(engine)]
     signs = ", ".join(f"{host.title} ({sign_of_use(host, engine)})" for host in hosts).replace("{app}/", "")
     live, wired = _plan(scaffold, hosts, adopt=adopt, upgrade=upgrade, wires=not no_install)
@@ -74,8 +75,8 @@ def quickstart(
         echo_text(f"Project:    {engine.workspace}\n")
     echo_text(f"Stack:      {', '.join(scaffold.stacks) or 'none found'}\nAssistants: {signs or 'none found'}\n\n")
     echo_text("".join(f"  {line}\n" for line in lines))
-    report(scaffold.notes)
-    steps = _next_steps(scaffold, wired, adopt=adopt, no_install=no_install)
+    report(note for note in scaffold.notes if note not in engine.config.diagnostics)
+    steps = _next_steps(scaffold, wired, adopt=adopt, upgrade=upgrade, no_install=no_install)
     steps += _for_ignored(scaffold, [change.path for change in wiring.changes() if change.action != "keep"])
     echo_text("\nNothing was changed.\n" if dry_run else "\nNext:\n" + "".join(f"  {step}\n" for step in steps))
 
@@ -112,7 +113,9 @@ def _render(scaffold: Scaffold, targets: list[Target], *, dry_run: bool) -> list
     return [f"wrote   {name} ({size:,} bytes)" for name, size in zip(names, sizes, strict=True)]
 
 
-def _next_steps(scaffold: Scaffold, wired: list[Host] | None, *, adopt: bool, no_install: bool) -> list[str]:
+def _next_steps(
+    scaffold: Scaffold, wired: list[Host] | None, *, adopt: bool, upgrade: bool, no_install: bool
+) -> list[str]:
     from perseus_plugin_pack import pack_path
 
     steps = ["Commit these changes. Teammates without Perseus lose nothing."] * scaffold.repository.exists
@@ -123,6 +126,8 @@ def _next_steps(scaffold: Scaffold, wired: list[Host] | None, *, adopt: bool, no
         ]
     elif not pack_path(scaffold.engine).exists():
         steps.append("Write your rules where you always did. No file has a region, so the hooks bring all values.")
+    elif upgrade:  # the first release moved people's rules into the source
+        steps.append("Write your rules in .perseus/context.md and run `perseus render`, or outside the markers.")
     else:
         steps.append(
             "Write your rules where you always did, outside the markers. `perseus render` refreshes the region."
@@ -132,6 +137,7 @@ def _next_steps(scaffold: Scaffold, wired: list[Host] | None, *, adopt: bool, no
     elif no_install or not wired:
         name = next((host.name for host in wired if host.hook), "NAME")
         steps.append(f"Run `perseus install {name}`, so that every conversation starts with live values.")
+        steps += ["NAME is your assistant, such as claude-code, codex, copilot or gemini-cli."] * (name == "NAME")
     return steps
 
 

@@ -80,6 +80,9 @@ def _by_hook(engine: Engine, host: Host, is_in_use: bool) -> Iterator[Part | Dia
     if host.hook is None:
         return
     connection = install.hook_connection(host, engine)
+    if connection and install.missing_events(host, engine):
+        message = f"{host.title} does not call its hook at every moment, so it misses news or hands no work over"
+        yield Diagnostic("warning", message, _install(host))
     if connection is None and is_in_use and host.hook.also_runs:
         borrowed = install.hook_connection(hosts.find_host(host.hook.also_runs), engine)
         connection = borrowed and borrowed._replace(obstacles=[])  # those hinder only the hook's owner

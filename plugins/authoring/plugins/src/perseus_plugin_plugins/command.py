@@ -1,12 +1,14 @@
 """`perseus plugins`: what is installed, adding to it, and starting a plugin of your own."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from perseus_core import (
     WINDOWS,
+    PerseusError,
     echo_json,
     hookimpl,
     json_option,
@@ -52,12 +54,19 @@ def plugins(context: click.Context, workspace: Path | None, as_json: bool) -> No
 @click.option("--into", type=click.Path(file_okay=False, path_type=Path), default=".", help="The parent folder.")
 def new(name: str, into: Path) -> None:
     """Scaffold an installable plugin with the directive @NAME and a test."""
+    from importlib.util import find_spec
+
+    from perseus_plugin_plugins.environment import installer
     from perseus_plugin_plugins.scaffold import scaffold
 
     folder = scaffold(name, into, open_engine().directives.names)
     click.echo(f"Created {folder}. To use it while you work on it, run:")
     click.echo(f"  perseus plugins install --editable {_quoted(str(folder))}")
-    click.echo(f"Its test needs pytest in the same environment: {_quoted(sys.executable)} -m pytest")
+    click.echo("To test it, run this in its folder:")
+    if not find_spec("pytest"):
+        with suppress(PerseusError):  # `plugins install` says what is missing
+            click.echo(f"  {' '.join(map(_quoted, [*installer('install'), 'pytest']))}")
+    click.echo(f"  {_quoted(sys.executable)} -m pytest")
 
 
 @plugins.command()

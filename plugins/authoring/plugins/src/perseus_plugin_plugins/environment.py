@@ -47,14 +47,14 @@ def uninstall(name: str) -> str:
 
 
 def _run(action: str, *arguments: str) -> None:
-    argv = [*_installer(action), *arguments]
+    argv = [*installer(action), *arguments]
     # Not in the current folder, whose files could configure the installer.
     if subprocess.run(argv, stdin=subprocess.DEVNULL, stdout=sys.stderr, cwd=sys.prefix, check=False).returncode:
         raise PerseusError(f"could not {action} {arguments[-1]}", "the installer's own message is above")
     importlib.invalidate_caches()
 
 
-def _installer(action: str) -> list[str]:
+def installer(action: str) -> list[str]:
     if find_spec("pip"):  # pipx lends its own to each environment
         return [sys.executable, "-P", "-m", "pip", "--quiet", action, *["--yes"] * (action == "uninstall")]
     if uv := find_program("uv"):
