@@ -84,6 +84,7 @@ def test_a_folder_did_not_go_where_its_last_file_did(project):
     [
         ("- Node.js v24+ required (use nvm if needed); pnpm v9.1.0", ["package.json has 10.12.1"]),
         ("Targets for pnpm 9 and later support catalogs. It uses Python 3.9.", []),
+        ("It requires pnpm\xa09.", ["package.json has 10"]),
         ("It targets .NET 8.", []),
         ("Install the .NET 8 SDK.", ["global.json requires 10"]),
     ],

@@ -112,3 +112,4 @@ def test_the_reranker_is_for_explicit_searches_and_says_when_it_is_missing(proje
     done = project.cli("vault", "recall", "backups")
     assert (done.stdout.count("Backups"), "were not reranked" in done.stderr) == (2, True)
     assert project.render('@memory query="backups"\n').diagnostics == []
+    assert perseus_doctor_checks(project.engine())[-1].message == "semantic.rerank is on, but its model is missing"

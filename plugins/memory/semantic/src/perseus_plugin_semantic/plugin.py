@@ -59,6 +59,14 @@ def perseus_settings() -> list[Setting]:
 
 @hookimpl
 def perseus_doctor_checks(engine: Engine) -> list[Diagnostic]:
+    checks = _embedder_checks(engine)
+    if engine.config[RERANK] and not reranker_folder(engine).is_dir():
+        message = "semantic.rerank is on, but its model is missing"
+        checks.append(Diagnostic("warning", message, "`perseus semantic fetch`", code="semantic"))
+    return checks
+
+
+def _embedder_checks(engine: Engine) -> list[Diagnostic]:
     from perseus_core import PerseusError
 
     if not engine.config[ENABLED]:

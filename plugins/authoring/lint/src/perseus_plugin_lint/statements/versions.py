@@ -40,7 +40,8 @@ _PACKAGES = {
 }
 _STATED = re.compile(
     rf"(?<![\w./-])(?P<name>{'|'.join([*(name for name, _, _ in _TOOLS), *_PACKAGES])})"
-    r"[ *`:|(]+(?:(?:[Vv]ersion|SDK)[ *`:|]+)?(?P<least>>= ?|≥ ?)?v?(?P<number>\d+(?:\.\d+){0,2})(?:\.x)?(?![\w]|\.\d)"
+    r"[ \xa0*`:|(]+(?:(?:[Vv]ersion|SDK)[ \xa0*`:|]+)?"
+    r"(?P<least>>= ?|≥ ?)?v?(?P<number>\d+(?:\.\d+){0,2})(?:\.x)?(?![\w]|\.\d)"
     r"(?P<more>[*`]*(?:\+| ?(?:or|and) (?:later|newer|higher|above|greater|up)))?"
     r"(?P<list>[*`]*(?: ?[-–/] ?|,? (?:or|and|to|through) |, )v?\d)?"
 )
