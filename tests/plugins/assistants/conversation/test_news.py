@@ -249,3 +249,15 @@ def test_after_quickstart_each_message_is_told_once(project):
         [line] = [one for one in project.cli("inbox", "list").stdout.splitlines() if f"[{sender} " in one]
         assert project.cli("inbox", "dismiss", line.split()[1]).returncode == 0
         assert talk.prompt() == ""
+
+
+def test_a_commit_on_a_branch_is_told_without_those_before_the_branch(project):
+    project.write_source("## Git\n\n@git show=all\n\nNever push to main.\n")
+    project.commit("The first commit")
+    project.git("switch", "-qc", "theirs")
+    talk = Talk(project)
+    assert "The first commit" in talk.start()
+    project.write("a.txt", "")
+    project.commit("From outside")
+    news = talk.prompt()
+    assert ("From outside" in news, "The first commit" in news, "Never push" in news) == (True, False, False)

@@ -11,6 +11,7 @@ from perseus_plugin_conversation.context.watching import is_clock, timeless
 
 _HEADING = r"(?m)^#{1,6} .*"
 _ITEM = r"(?m)^- .*(?:\n +.*)*\n?"
+_EARLIER_COMMITS = r"(?m)^- Earlier commits:.*\n((?: +.*\n?)+)"
 _POINTER = r"(?m)^> Memory: earlier.*\n"
 _RECALL, _INBOX = "memory", "inbox"
 _START_OF_MEMORY = 100
@@ -83,7 +84,13 @@ def _without_same_lists(new: str, old: str) -> str:
     """A changed file is no reason to list the commits again."""
     lists, earlier = ([item.strip() for item in re.findall(_ITEM, text) if "\n " in item] for text in (new, old))
     rest = _without(new, lists)
-    return rest if lists and lists == earlier and rest.strip() and "```" not in new else new
+    if "```" in new:
+        return new
+    if lists and lists == earlier and rest.strip():
+        return rest
+    # Nor is a branch's own commit a reason to list those before the branch.
+    before = re.search(_EARLIER_COMMITS, new)
+    return _without(new, [before[0]]) if before and {*before[1].splitlines()} <= {*old.splitlines()} else new
 
 
 def _without(text: str, items: list[str]) -> str:
