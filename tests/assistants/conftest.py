@@ -11,7 +11,10 @@ from tests.assistants.model import start_model
 from tests.assistants.programs import PROGRAMS
 
 FOLDER = os.environ.get("PERSEUS_TEST_ASSISTANTS")
-collect_ignore_glob = [] if FOLDER else ["test_*.py"]
+
+
+def pytest_ignore_collect(config):
+    return None if FOLDER and config.option.markexpr == "assistants" else True
 
 
 def pytest_configure(config):

@@ -5,7 +5,7 @@ import time
 
 from perseus_core import Call, Context, Directive, Param, code_span, hookimpl
 from perseus_plugin_checkpoints import age, latest, since
-from perseus_plugin_records import ago, excerpt
+from perseus_plugin_records import ago, excerpt, local_minute
 
 _BRIEF_LENGTH = 160
 
@@ -17,8 +17,9 @@ def resolve(call: Call, ctx: Context) -> str:
     if call["ttl"] is not None and time.time() - checkpoint.written_at > call["ttl"]:
         return "" if call["quiet"] else f"No recent checkpoint: the last was written {ago(checkpoint.written_at)}."
     length = _BRIEF_LENGTH if call["brief"] else sys.maxsize
+    written = local_minute(checkpoint.written_at) if call["brief"] else checkpoint.written
     fields = {
-        "Checkpoint written": f"{checkpoint.written} ({age(checkpoint)})",
+        "Checkpoint written": f"{written} ({age(checkpoint)})",
         "Task": checkpoint.task,
         "Status": checkpoint.status,
         "Next": checkpoint.next,
