@@ -1,5 +1,6 @@
 """Reading a short note as a statement: its subject, its verb, and whether it tells of a change."""
 
+import json
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -54,11 +55,12 @@ class Statement(NamedTuple):
 def statement_of(entity: Entity) -> Statement | None:
     if len(entity.terms) > _LONGEST_STATEMENT or entity.terms.count("\n") > _MOST_LINES:
         return None
-    return _statement(next((text for name, text in leaves(entity.body) if name in PROSE_FIELDS), ""))
+    return _statement(entity.body_json)
 
 
-@lru_cache(maxsize=1024)
-def _statement(text: str) -> Statement | None:
+@lru_cache(maxsize=1024)  # a recall compares each hit with dozens of others
+def _statement(body_json: str) -> Statement | None:
+    text = next((text for name, text in leaves(json.loads(body_json)) if name in PROSE_FIELDS), "")
     text = " ".join(re.sub(r"(?i)^\W*(?:update|note|decision|correction|fyi)\s*:", "", text).split())
     clause = re.sub(_REASON, "", text)
     clause = clause if clause.count(" ") > 1 else text
