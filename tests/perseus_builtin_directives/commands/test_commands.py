@@ -13,6 +13,8 @@ UV = {
 }
 GRADLE = {"build.gradle.kts": "plugins {\n  java\n}\n", "gradlew": "", "src/test/java/A.java": ""}
 GO = {"go.mod": "module example.com/app\n", "main.go": "package main\n"}
+CMAKE = {"CMakeLists.txt": "project(a)\nenable_testing()\n", "a.cpp": ""}
+LONG_CONFIGURE = "cmake -DLIBRARY_DOWNLOAD_ALL_DEPENDENCIES=on -DCMAKE_BUILD_TYPE=Release -S . -B build"
 RUST = {"Cargo.toml": "[package]\nname = 'a'\n", "src/lib.rs": ""}
 
 
@@ -442,6 +444,52 @@ CASES = {
     "an escaped hash does not hide the next line of a recipe": (
         {"Makefile": 'H="\\#\\#"\ntest:\n\techo $(H)\n\tbats t\n'},
         {"test": "make test"},
+    ),
+    "Go does not build without an ignored folder that it embeds": (
+        GO | {".gitignore": "server/site/\n", "server/a.go": "package server\nvar (\n\t//go:embed site\n)\n"},
+        {"build": None, "run": None},
+    ),
+    "unless that file is compiled only on request": (
+        GO | {".gitignore": "server/site/\n", "server/a.go": "//go:build embed\npackage server\n//go:embed site\n"},
+        {"build": "go build ./..."},
+    ),
+    "a Composer dependency is not on PATH": (
+        {
+            "composer.json": '{"scripts": {"phpcs": "phpcs"}, "require-dev": {"php_codesniffer": "*", "phpstan": "*"}}',
+            "a.php": "",
+            "AGENTS.md": "Use PHP 7.4 to run `phpcs`.\n\n- `composer phpcs`\n- Type check: `phpstan analyse`",
+        },
+        {"lint": "composer phpcs", "type check": "vendor/bin/phpstan analyse"},
+    ),
+    "Meson's tests do not follow CMake's build": (
+        CMAKE | {"meson.build": "project('a')"} | workflow("meson test -C out"),
+        {"test": "ctest --test-dir build"},
+    ),
+    "Meson tests in the folder that it built in": (
+        {"meson.build": "project('a')", "a.c": ""} | workflow("meson test -C out"),
+        {"test": "meson test -C build"},
+    ),
+    "CMake's two commands may be long together": (
+        CMAKE | {"README.md": f"## Building\n```sh\n{LONG_CONFIGURE}\ncmake --build build --config Release\n```"},
+        {"build": f"{LONG_CONFIGURE} && cmake --build build --config Release"},
+    ),
+    "tests for .NET Framework are left to Windows": (
+        {
+            "a.sln": '"A.Tests", "tests\\A.Tests.csproj"',
+            "tests/A.Tests.csproj": "<TargetFrameworks>net8.0;net10.0;net48</TargetFrameworks> xunit",
+            "tests/A.cs": "",
+        },
+        {"test": "dotnet test --framework net10.0"},
+    ),
+    "counting annotations is no type check": (
+        {"pyproject.toml": "# pyright", "a.py": "", "Makefile": "pyright:\n\tpyright --verifytypes a\n"},
+        {"type check": None},
+    ),
+    "a wrapper in another language does not hide the program": (
+        {"Cargo.toml": "[workspace]\nmembers = ['a']", "a/Cargo.toml": "[package]\nname = 'a'", "a/src/main.rs": ""}
+        | {"a/src/b.rs": ""}
+        | {f"npm/{name}": text for name, text in package({"start": "node index.js"}).items()},
+        {"run": "cargo run --bin a | npm run start"},
     ),
 }
 

@@ -71,6 +71,24 @@ def test_a_version_may_stand_in_the_compiler_plugin(machine):
     assert "java is not installed (pom.xml needs >=21)" in machine({"pom.xml": pom, "A.java": ""})[0]
 
 
+def test_the_version_to_build_with_beats_the_one_to_run_on(machine):
+    readme = "It requires Java 17 or better to run. It takes Java 25 or better to build."
+    assert "(README.md needs >=25)" in machine({"pom.xml": "<project/>", "A.java": "", "README.md": readme})[0]
+
+
+def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):
+    crates = {f"crates/{minor}/Cargo.toml": f"[package]\nrust-version = '1.{minor}'" for minor in (9, 87)}
+    files = {"Cargo.toml": "[workspace]\nmembers = ['crates/*']", "crates/9/src/lib.rs": ""}
+    assert "(crates/87/Cargo.toml needs >=1.87)" in machine(files | crates)[0]
+
+
+def test_the_project_s_own_program_comes_from_the_checkout(machine):
+    files = {"pyproject.toml": "[build-system]\n[project]\nname = 'shop'\nscripts = {shop = 'a:main'}", "a.py": ""}
+    assert "- `shop` (for run) is not on PATH: run `pip install -e .`." in machine(
+        files, python="3.12.0", pip="25", pytest=""
+    )
+
+
 def test_no_cure_needs_pip_outside_an_environment(project, machine):
     assert "- uv is not installed: install it." in machine({"pyproject.toml": "", "uv.lock": "", "a.py": ""})
     project.stand_in("pipx", "")

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from perseus_core import Context, DirectiveError, code_span
+from perseus_core import Context, DirectiveError, code_span, git_folders, git_root
 
 _MAIN_BRANCHES = ("HEAD", "main", "master", "trunk", "develop")
 _BASES = [
@@ -129,10 +129,8 @@ class Repository:
     @cached_property
     def _folders(self) -> list[Path]:
         """This worktree's git folder, the one that all worktrees share, and the top of this one."""
-        return [
-            self.ctx.workspace / one
-            for one in self._git("rev-parse", "--git-dir", "--git-common-dir", "--show-toplevel")
-        ]
+        root = git_root(self.ctx.workspace) or self.ctx.workspace
+        return [*git_folders(root), root]
 
     def _distance(self, name: str) -> Base:
         behind, ahead = self._git("rev-list", "--left-right", "--count", "--end-of-options", f"{name}...HEAD", "--")[

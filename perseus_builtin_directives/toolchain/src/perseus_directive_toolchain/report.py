@@ -75,11 +75,14 @@ def _missing_programs(
             else "its `activate`"
         )
         yield Finding(f"{', '.join(map(code_span, inside))} is only in the virtual environment", f"run {cure}")
+    in_python = {one.purpose: one for one in briefing.choices if one.stack == "Python"}
     for name, purposes in missing.items():
         if name not in inside:
             is_renamed = name in ("python", "pip") and find_program(f"{name}3", ctx.engine.environ)
             is_local = (ctx.workspace / "node_modules" / ".bin" / name).exists()
             cure = f"use `{name}3`" if is_renamed else f"use {code_span(f'npx {name}')}" if is_local else "install it"
+            if purposes == ["run"] and {"install", "run"} <= in_python.keys() and in_python["run"].line == name:
+                cure = f"run {code_span(in_python['install'].line)}"  # the published one is not this checkout's
             yield Finding(f"{code_span(visible(name))} (for {', '.join(dict.fromkeys(purposes))}) is not on PATH", cure)
 
 

@@ -10,6 +10,7 @@ _SPELLINGS = {
     "go": "Go", "deno": "Deno", "bun": "Bun", "pnpm": "pnpm", "elixir": "Elixir", "rust": "Rust",
 }  # fmt: skip
 _NUMBER = r"(\d+(?:\.\d+)?)(?:\.[\dx]+)?"
+_TO_BUILD = r"[)*_`+]*(?: or (?:later|newer|higher|above|better))?(?: is (?:required|needed))? to (?:build|compile)\b"
 _GAP = r"(?:\]\([^)]*\))?[\s*_`:(]*(?:version\s+)?"
 
 
@@ -23,6 +24,8 @@ def stated_version(folder: Folder, tool: str) -> Requirement | None:
         rf"\b(?:requires?|needs?)\s+[\[*]*{name}{_GAP}v?{_NUMBER}",
     )
     for file, text in (page for one in (folder, *folder.parents) for page in guide_texts(one).items()):
+        if to_build := re.search(rf"\b{name}{_GAP}v?{_NUMBER}{_TO_BUILD}", text):
+            return Requirement(tool, f">={to_build[1]}", file)
         if tool == "java" and "readme" in file.lower():
             continue  # it names the oldest Java that the product runs on, and the build needs a newer one
         # A guide often names a higher version for one feature.

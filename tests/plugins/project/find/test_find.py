@@ -216,6 +216,12 @@ def test_a_prompt_never_waits_for_the_index_and_a_pause_builds_it(shop, monkeypa
     assert "shop/cart.py" in moment(shop, "prompt", "apply_discount ignores the coupon")
 
 
+def test_a_start_leaves_a_complete_index_alone(shop, unhurried, monkeypatch):
+    moment(shop, "start")
+    monkeypatch.setattr("perseus_plugin_code_index.updating.read_worktree", lambda ctx: pytest.fail("git was asked"))
+    assert moment(shop, "start") is None
+
+
 def test_one_setting_turns_it_all_off(shop):
     shop.configure({"find": {"offer": False}})
     assert moment(shop, "start") is None and moment(shop, "prompt", "apply_discount ignores the coupon") is None

@@ -12,4 +12,5 @@ from perseus_plugin_code_index.terms import identifier_parts as identifier_parts
 from perseus_plugin_code_index.terms import identifier_terms as identifier_terms
 from perseus_plugin_code_index.terms import stem as stem
 from perseus_plugin_code_index.terms import whole_term as whole_term
+from perseus_plugin_code_index.updating import was_complete as was_complete
 from perseus_plugin_code_index.updating import with_index as with_index

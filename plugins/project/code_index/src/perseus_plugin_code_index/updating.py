@@ -5,7 +5,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -34,6 +34,15 @@ def with_index(ctx: Context, seconds: float, use: Callable[[Index], Answer]) -> 
     except (sqlite3.Error, OSError) as error:
         hint = "check that its folder is writable and has room; it is safe to delete"
         raise DirectiveError(f"the code index {file} cannot be used: {error}", hint) from None
+
+
+def was_complete(ctx: Context) -> bool:
+    """Whether the index has ever caught up with the project. Git is not asked."""
+    file = index_file(ctx.engine)
+    if file.is_file():
+        with suppress(sqlite3.Error, OSError), closing(Database(file, time.monotonic())) as database:
+            return bool(database.fact("state"))
+    return False
 
 
 def _attempt(ctx: Context, file: Path, deadline: float, worktree: Worktree, use: Callable[[Index], Answer]) -> Answer:

@@ -80,7 +80,8 @@ class Evidence:
             if len(warning.call.words) > 1:
                 self.heeded[warning.call.text] = warning.file
             return None
-        return candidate._replace(line=line) if len(line) <= _LONGEST and line.isprintable() else None
+        is_short = all(len(part) <= _LONGEST for part in line.split(" && ", 1))  # CMake's build takes two commands
+        return candidate._replace(line=line) if is_short and line.isprintable() else None
 
     def _mentioned(self) -> Iterator[Candidate]:
         for mention in dict.fromkeys(self._mentions):

@@ -60,13 +60,23 @@ def survey(project: Project, folder: Folder) -> Briefing:
         wanted = {"one test", *(("lint", "type check") if is_most else ())} - {one.purpose for one in choices}
         own = _of_package(project, main[0].path) if wanted else []
         choices += {one.purpose: one for one in reversed(own) if one.purpose in wanted}.values()
-    if not any(one.purpose == "run" for part in (briefing, *details) for one in part.choices):
-        choices += _main_program(project, main[:_NAMED_PACKAGES], briefing.stacks[0]) if briefing.stacks else []
+    if briefing.stacks and not any(one.purpose == "run" for one in choices):
+        stack = briefing.stacks[0]
+        runnable = {one.stack for part in details for one in part.choices if one.purpose == "run"}
+        # That a wrapper in another language runs does not tell how to run the product.
+        if not runnable or (runnable.isdisjoint({"", stack}) and _is_in_packages(project, main, stack)):
+            choices += _main_program(project, main[:_NAMED_PACKAGES], stack)
     if len(details) == len(packages):
         main = []
     return briefing._replace(
         packages=[one.path for one in main[:_NAMED_PACKAGES]], package_count=len(packages), details=details
     )
+
+
+def _is_in_packages(project: Project, packages: list[Package], stack: str) -> bool:
+    """Whether they hold most of the stack's source files."""
+    inside = sum(stack_shares(project, one.path).get(stack, 0) * one.sources for one in packages[:_NAMED_PACKAGES])
+    return inside * 2 > stack_shares(project, "").get(stack, 0) * source_count(project)
 
 
 def _main_program(project: Project, packages: list[Package], stack: str) -> list[Choice]:
@@ -154,7 +164,7 @@ def _of_one_build_tool(found: list[Candidate]) -> list[Candidate]:
     """Where a project can be built in two ways, a test of the one does not follow a build of the other."""
     for tools, purposes in (
         (("mvn", "gradle"), ("test", "build")),
-        (("cmake|ctest", "make check|autoreconf|autogen|configure"), ("build",)),
+        (("cmake|ctest", "meson", "make check|autoreconf|autogen|configure"), ("build",)),
     ):
         sides = {one.line: tool for one in found for tool in tools if re.match(rf"[./]*(?:{tool})", one.line)}
         best = next((sides.get(one.line) for one in found if one.purpose in purposes), None)
@@ -163,11 +173,13 @@ def _of_one_build_tool(found: list[Candidate]) -> list[Candidate]:
 
 
 def _in_one_build_folder(chosen: list[Candidate]) -> list[Candidate]:
-    """ctest must look where the chosen build wrote."""
+    """ctest and Meson must look where the chosen build wrote."""
     build = next((one.line for one in chosen if one.purpose == "build"), "")
-    folder = re.search(r'cmake --build "?(?:\./)?(\w[^\s"]*)', build)
+    folder = re.search(r'(?:cmake --build|meson compile -C) "?(?:\./)?(\w[^\s"]*)', build)
     return [
-        one._replace(line=re.sub(r"(?<=--test-dir )\S+", lambda _: folder[1], one.line)) if folder else one
+        one._replace(line=re.sub(r"(--test-dir |^meson test -C )\S+", lambda flag: flag[1] + folder[1], one.line))
+        if folder
+        else one
         for one in chosen
         if folder or not (one.line.startswith("ctest --test-dir") and one.source in (USUAL, DERIVED))
     ]

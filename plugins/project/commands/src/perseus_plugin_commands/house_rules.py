@@ -8,6 +8,7 @@ from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool
 
 _PYTHON_PROGRAMS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "pre-commit", "poe")
+_PHP_PROGRAMS = ("phpunit", "pest", "paratest", "phpcs", "phpcbf", "php-cs-fixer", "pint", "phpstan", "psalm")
 _KEEPS_THE_LOCK = ("--frozen", "--locked", "--no-sync")
 
 
@@ -53,6 +54,8 @@ class HouseRules:
         if program in ("rspec", "rubocop", "standardrb", "rake"):
             gems = "".join(map(self._folder.text, self._folder.matching("Gemfile", "*.gemspec")))
             return "bundle exec " if re.search(rf"""["']{program[:7]}""", gems) else ""
+        if program in _PHP_PROGRAMS:
+            return "vendor/bin/" if "composer.json" in self._folder.files else ""
         manager = python_manager(self._folder) if program in _PYTHON_PROGRAMS else ""
         if not any(one.call.program == manager for one in self.said):
             return ""

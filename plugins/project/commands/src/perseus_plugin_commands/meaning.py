@@ -98,7 +98,8 @@ class Interpreter:
             if tool.stack == "Java":  # flags may stand before the task
                 rest = " ".join([*re.findall(r"(?<= )-\S+", call.core.removesuffix(rest)), rest]).strip()
             # A dependency's program is not on PATH, so the script that calls it serves better.
-            is_bare = tool.stack == "Node" and tool.needs == "=" and not call.launcher and "/" not in call.words[0]
+            is_dependency = tool.stack in ("Node", "PHP") and tool.needs == "="
+            is_bare = is_dependency and not call.launcher and "/" not in call.words[0]
             detour = (
                 1.5 * bool(re.search("docker|coverage", call.launcher)) + 3.5 * is_bare + setting_cost(call.launcher)
             )

@@ -108,6 +108,9 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         systems = re.findall(_TARGET_SYSTEM, f"{text}\n{meaning.script.body if meaning.script else ''}")
         only_an_image = "build" not in does and re.search(r"(?m)^docker.* build\b", text)
         return only_installs or bool(only_an_image) or len(set(systems)) > 1
+    if purpose == "type check":
+        checkers = [call.text for call, tool, _ in meaning.steps if tool.purpose == purpose] or [text]
+        return all("--verifytypes" in one for one in checkers)  # that only asks whether an API has annotations
     if purpose == "test":
         return bool(re.search(r"(?im)no tests? specified| --watch(?:All)?(?: |$)", text))
     if purpose == "run":

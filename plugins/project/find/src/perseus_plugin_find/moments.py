@@ -47,10 +47,12 @@ def perseus_moment(moment: Moment) -> str | None:
 
 
 def _index_and_offer(moment: Moment) -> str | None:
-    from perseus_plugin_code_index import Index, with_index
+    from perseus_plugin_code_index import Index, was_complete, with_index
     from perseus_plugin_find.offer import offer
 
     ctx = moment.engine.context(Options(timeout=moment.time_left()))
+    if moment.kind == "start" and was_complete(ctx):
+        return None  # the first prompt catches up, and a start has already waited for one `git status`
 
     def use(index: Index) -> str | None:
         moment.notes["find.built"] = index.is_current

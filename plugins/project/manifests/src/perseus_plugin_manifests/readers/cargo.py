@@ -8,6 +8,8 @@ from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, 
 from perseus_plugin_manifests.folders import Folder, section, strings
 from perseus_plugin_manifests.stacks import STACKS
 
+_MOST_MEMBERS = 20
+
 
 def scripts(folder: Folder) -> Iterator[Commands]:
     if not (data := folder.data("Cargo.toml")):
@@ -40,10 +42,19 @@ def conventions(folder: Folder) -> dict[str, str]:
 def requirements(folder: Folder) -> Iterator[Requirement]:
     data = folder.data("Cargo.toml")
     versions = strings([section(data, *keys).get("rust-version") for keys in (["package"], ["workspace", "package"])])
-    yield Requirement("rust", f">={versions[0]}" if versions else "", folder.place("Cargo.toml"))
+    stated = dict.fromkeys(versions[:1], "Cargo.toml") or _members_versions(folder, data)
+    newest = max(stated, key=lambda version: [*map(int, re.findall(r"\d+", version))], default="")
+    yield Requirement("rust", when(newest, f">={newest}"), folder.place(stated.get(newest, "Cargo.toml")))
     file = folder.first("rust-toolchain.toml", "rust-toolchain")
     if file and (pin := re.search(r'(?m)^(?:channel\s*=\s*")?(\d+\.[\d.]+)', folder.text(file))):
         yield Requirement("rust", pin[1], folder.place(file), is_pin=True)
+
+
+def _members_versions(folder: Folder, data: dict[str, Any]) -> dict[str, str]:
+    """The versions of Rust that a workspace's crates ask for, each with a file that does."""
+    members = strings(section(data, "workspace").get("members"))[:_MOST_MEMBERS]
+    files = [file for member in members for file in folder.glob(f"{member}/Cargo.toml")][:_MOST_MEMBERS]
+    return {one: file for file in files for one in strings(section(folder.data(file), "package").get("rust-version"))}
 
 
 def _scope(data: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from perseus_plugin_manifests.stacks import STACKS
 
 _PROJECTS = ("*.csproj", "*.fsproj", "*.vbproj")
 _MOST_PROJECTS = 20
+_TEST_PACKAGES = r"(?i)Test\.Sdk|xunit|nunit|mstest"
 
 
 def conventions(folder: Folder) -> dict[str, str]:
@@ -18,15 +19,14 @@ def conventions(folder: Folder) -> dict[str, str]:
     # dotnet asks which to use when a folder holds several.
     target = when(len(folder.matching("*.sln", "*.slnx", "*.slnf", "*proj")) > 1, f" {shlex.quote(file)}")
     text = folder.text(file)
-    has_tests = re.search(
-        r"(?i)(?:test|spec)[^\"\n]*proj\"" if solutions else r"(?i)Test\.Sdk|xunit|nunit|mstest", text
-    )
+    has_tests = re.search(r"(?i)(?:test|spec)[^\"\n]*proj\"" if solutions else _TEST_PACKAGES, text)
     is_program = not (solutions or has_tests) and re.search(
         r'(?i)<OutputType>(?:Win)?Exe|Sdk="[\w.]+\.(?:Web|Worker)"', text
     )
     # The newer test platform takes other options, which differ by framework.
     is_vstest = not section(_settings(folder), "test").get("runner")
     test = when(has_tests and (is_vstest or not target), f"dotnet test{target}")
+    test = test and _on_any_system(test, folder, file)
     return {
         "install": f"dotnet restore{target}",
         "test": test,
@@ -37,6 +37,18 @@ def conventions(folder: Folder) -> dict[str, str]:
         "build": f"dotnet build{target}",
         "run": when(is_program, f"dotnet run{when(target, ' --project')}{target}"),
     }
+
+
+def _on_any_system(test: str, folder: Folder, file: str) -> str:
+    """Tests for .NET Framework run only on Windows, so the newest target that all test projects share is named."""
+    members = re.findall(r'(?i)"([^"\n]*(?:test|spec)[^"\n]*proj)"', folder.text(file)) if ".sln" in file else [file]
+    texts = (folder.text(path) for one in members[:_MOST_PROJECTS] for path in folder.glob(one.replace("\\", "/")))
+    lists = (re.search(r"<TargetFrameworks?>([^<]*)", text) for text in texts if re.search(_TEST_PACKAGES, text))
+    targets = [set(re.findall(r"net[\d.]+", one[1])) for one in lists if one]
+    if not any(name.startswith("net4") for names in targets for name in names):
+        return test
+    shared = [name for name in set.intersection(*targets) if re.fullmatch(r"net\d+\.0", name)]
+    return f"{test} --framework {max(shared, key=lambda name: float(name[3:]))}" if shared else ""
 
 
 def scripts(folder: Folder) -> Iterator[Commands]:

@@ -7,7 +7,7 @@ from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, 
 from perseus_plugin_manifests.folders import Folder
 from perseus_plugin_manifests.stacks import STACKS
 
-_MOST_CLIENTS = 10
+_MOST_PLACES = 10
 
 
 def scripts(folder: Folder) -> Iterator[Commands]:
@@ -31,14 +31,18 @@ def conventions(folder: Folder) -> dict[str, str]:
 
 
 def _embeds_a_missing_build(folder: Folder) -> bool:
-    """Whether the program holds a web client, which has to be built first."""
-    manifests = [file for depth in ("*", "*/*") for file in folder.glob(f"{depth}/package.json")][:_MOST_CLIENTS]
-    clients = filter(None, (folder.at(file.rpartition("/")[0]) for file in manifests))
+    """Whether the program holds files that have to be built first: a web client, or something that git ignores."""
+    manifests = [file for depth in ("*", "*/*") for file in folder.glob(f"{depth}/package.json")]
+    ignored = re.findall(
+        r"(?m)^/?(\w[\w/-]*/[\w-]+)/?\*?\s*$", folder.text(".gitignore") if ".gitignore" in folder.files else ""
+    )
+    places = dict.fromkeys(path.rpartition("/")[0] for path in (*manifests[:_MOST_PLACES], *ignored[:_MOST_PLACES]))
     return any(
-        not client.has(name)
-        for client in clients
-        for file in client.matching("*.go")
-        for name in re.findall(r"(?m)^//go:embed (?:all:)?([\w-]+)(?:/|\s|$)", client.text(file))
+        not holder.has(name)
+        for holder in filter(None, map(folder.at, places))
+        for text in map(holder.text, holder.matching("*.go"))
+        if not re.search(r"(?m)^//go:build \w+\s*$", text)  # compiled only on request
+        for name in re.findall(r"(?m)^\s*//go:embed (?:all:)?([\w-]+)(?:/|\s|$)", text)
     )
 
 
