@@ -12,10 +12,10 @@ from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.benchmarks.harness import installed_perseus, print_table, run, scratch_project
+from tests.benchmarks.harness import installed_perseus, print_table, run, scratch_project, share
 from tests.benchmarks.workloads import WORKLOADS, small_repository
 
-ROUNDS = 15
+ROUNDS = 31
 READ = {"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "src/part1/file1.js"}}
 SHELL = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "cat src/part1/file1.js"}}
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "Go on, please."}
@@ -83,11 +83,11 @@ def main():
             wall, processor = time.perf_counter(), processor_seconds()
             action()
             samples[name].append((time.perf_counter() - wall, processor_seconds() - processor))
-    medians = {name: [*map(statistics.median, zip(*pairs, strict=True))] for name, pairs in samples.items()}
-    base = medians["The typical render"]
+    series = {name: [*zip(*pairs, strict=True)] for name, pairs in samples.items()}
+    base = series["The typical render"]
     rows = [
-        (name, f"{wall * 1000:.0f} ms", f"{wall / base[0]:.2f}", f"{cpu / base[1]:.2f}")
-        for name, (wall, cpu) in medians.items()
+        (name, f"{statistics.median(wall) * 1000:.0f} ms", f"{share(wall, base[0]):.2f}", f"{share(cpu, base[1]):.2f}")
+        for name, (wall, cpu) in series.items()
     ]
     print_table(("Event", "Time", "Renders, by the clock", "Renders, by processor time"), rows)
 

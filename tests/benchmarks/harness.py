@@ -38,7 +38,17 @@ def run(project, *argv, stdin=""):
 
 
 def interleaved(actions, rounds=15, before=None):
-    """The median seconds of each named action. They take turns, so that load weighs on all alike."""
+    """The median seconds of each named action."""
+    return {name: statistics.median(samples) for name, samples in timed_in_turns(actions, rounds, before).items()}
+
+
+def share(samples, others):
+    """The median of each round's ratio, which a machine that changes its speed disturbs least."""
+    return statistics.median(one / other for one, other in zip(samples, others, strict=True))
+
+
+def timed_in_turns(actions, rounds, before=None):
+    """The seconds of each named action in each round. They take turns, so that load weighs on all alike."""
     times = {name: [] for name in actions}
     for round_number in range(rounds + 1):
         for name, action in actions.items():
@@ -48,7 +58,7 @@ def interleaved(actions, rounds=15, before=None):
             action()
             if round_number:  # the first round warms the system's caches
                 times[name].append(time.perf_counter() - started)
-    return {name: statistics.median(samples) for name, samples in times.items()}
+    return times
 
 
 def peak_megabytes(project, *argv):

@@ -1,10 +1,19 @@
 """Our time as a share of perseus-ctx 1.0.26's: `python -m tests.benchmarks.speed [WORD…]`."""
 
 import shutil
+import statistics
 import sys
 from contextlib import ExitStack
 
-from tests.benchmarks.harness import installed_perseus, interleaved, peak_megabytes, print_table, run, scratch_project
+from tests.benchmarks.harness import (
+    installed_perseus,
+    peak_megabytes,
+    print_table,
+    run,
+    scratch_project,
+    share,
+    timed_in_turns,
+)
 from tests.benchmarks.workloads import WORKLOADS
 from tests.support import published_perseus
 
@@ -27,13 +36,20 @@ def measure(workload):
             if workload.cold and name == "theirs":
                 shutil.rmtree(projects[name].perseus_home / "cache", ignore_errors=True)
 
-        times = interleaved({name: lambda name=name: render(name) for name in programs}, workload.rounds, forget_values)
+        actions = {name: lambda name=name: render(name) for name in programs}
+        times = timed_in_turns(actions, workload.rounds, forget_values)
         peaks = []
         for name in programs:
             forget_values(name)
             peaks.append(f"{peak_megabytes(projects[name], programs[name], *built[name][0]):.0f}")
-    milliseconds = [f"{times[name] * 1000:,.0f}" for name in programs]
-    return workload.title, *milliseconds, f"{times['ours'] / times['theirs']:.2f}", workload.goal, " / ".join(peaks)
+    milliseconds = [f"{statistics.median(times[name]) * 1000:,.0f}" for name in programs]
+    return (
+        workload.title,
+        *milliseconds,
+        f"{share(times['ours'], times['theirs']):.2f}",
+        workload.goal,
+        " / ".join(peaks),
+    )
 
 
 if __name__ == "__main__":

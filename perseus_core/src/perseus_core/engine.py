@@ -20,7 +20,6 @@ from perseus_core.errors import UsageError
 from perseus_core.extensions import Target
 from perseus_core.files.text import stamp
 from perseus_core.plugins import index
-from perseus_core.plugins.directives import Directives
 from perseus_core.plugins.drop_ins import DropIns
 from perseus_core.plugins.manager import Plugins
 from perseus_core.rendering.run import Options, Run
@@ -29,6 +28,7 @@ from perseus_core.trust.policy import ENVIRONMENT_GATE, Policy
 from perseus_core.trust.redaction import Redactor
 
 if TYPE_CHECKING:
+    from perseus_core.plugins.directives import Directives
     from perseus_core.rendering.render import Render
     from perseus_core.rendering.survey import Survey
 
@@ -87,13 +87,18 @@ class Engine:
         self._extra_plugins = tuple(plugins)
         for hooks in self._extra_plugins:
             self.plugins.register(hooks)
-        self.directives = Directives(self.plugins)
         self._listening = False
 
     @classmethod
     def for_source(cls, source: Path, **settings: Any) -> Engine:
         """An engine for the workspace that a source file belongs to."""
         return cls(locations.workspace_of(source), **settings)
+
+    @cached_property
+    def directives(self) -> Directives:
+        from perseus_core.plugins.directives import Directives
+
+        return Directives(self.plugins)
 
     @cached_property
     def data_folder(self) -> Path:

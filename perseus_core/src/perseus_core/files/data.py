@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any, Literal
 
 from perseus_core.errors import DirectiveError, ParseError
+from perseus_core.exports import module_alone
 from perseus_core.files.limits import DEFAULT_LIMITS, DataLimits, parse_error
 
 DataKind = Literal["json", "yaml", "toml", "dotenv"]
@@ -162,10 +163,8 @@ class Dotenv(dict[str, str]):
 
 
 def _parse_dotenv(text: str) -> Dotenv:
-    from dotenv.parser import parse_stream
-
     variables = Dotenv()
-    for binding in parse_stream(io.StringIO(text)):
+    for binding in module_alone("dotenv.parser").parse_stream(io.StringIO(text)):
         if binding.error:
             written = binding.original.string
             variables.bad_lines += (binding.original.line + written[: -len(written.lstrip())].count("\n"),)
