@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perseus_core.errors import PerseusError
-from perseus_core.files.atomic import write_atomic
 from perseus_core.files.text import stamp
 
 
@@ -45,6 +44,8 @@ def entry_points(home: Path, state: dict[str, str], *, rescan: bool = False) -> 
         indexed_state, indexed = _parsed(file.read_bytes())
         if indexed_state == state and not rescan:
             return list(indexed)
+    from perseus_core.files.atomic import write_atomic
+
     entries = _scan(list(state))
     with suppress(PerseusError):
         write_atomic(file, json.dumps({"state": state, "entries": entries}), private=True, durable=False)

@@ -28,7 +28,9 @@ _UNFINISHED = r"(?i)\b(?:(?:in|to) (?:the )?background|cancell?ed (?:by|because)
 
 
 def runs_tests(command: str) -> bool:
-    return bool(re.search(_TEST, _without_texts(command)[:_LONGEST_CODE]))
+    # Every shell command comes here, and compiling the pattern is much of that hook's work.
+    is_possible = any(word in command for word in ("test", *_RUNNERS.split("|")))
+    return is_possible and bool(re.search(_TEST, _without_texts(command)[:_LONGEST_CODE]))
 
 
 def result_of(command: str, output: str, failed: bool | None) -> str:

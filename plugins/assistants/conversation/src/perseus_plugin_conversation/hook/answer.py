@@ -30,6 +30,7 @@ class Answer:
         self.text = ""
         self.payload: Payload | None = None
         self.engine: Engine | None = None
+        self.has_asked_third_party = False
         self.when_late: Callable[[], None] = lambda: None
         self._stdout = os.dup(1)
         os.dup2(2, 1)
@@ -85,6 +86,9 @@ def answer_hook(host: str, event: str = "") -> None:
         respond(host, event, answer)
     except Exception as error:  # noqa: BLE001 - no failure of ours may become the assistant's
         answer.complain(str(error) if isinstance(error, PerseusError | OSError) else f"{type(error).__name__}: {error}")
+    else:
+        if not (answer.engine or answer.has_asked_third_party):
+            os._exit(0)  # nothing is open, and the assistant would wait for Python to take its modules apart
 
 
 @hookimpl

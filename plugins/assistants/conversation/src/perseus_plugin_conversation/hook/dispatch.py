@@ -73,6 +73,7 @@ class Dispatcher:
             self._complain(failure.message)
         moment = self._moment(kind, cause)
         for implementation in plugins.implementations("perseus_moment"):
+            self._answer.has_asked_third_party |= not implementation.plugin.is_builtin
             before, sent = json.dumps([moment.held, moment.notes]), len(self._answer.text)
             moment.room = room_after(self._answer.text, moment.host) * self._is_heard
             moment.deadline = max(self._began + self._budget, time.monotonic() + _LEAST_SECONDS)
