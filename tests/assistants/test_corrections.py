@@ -18,5 +18,8 @@ def test_the_model_is_told_a_files_new_name_and_the_memory_that_fits(project, st
     assert "Start at `src/app.py`." in request.text
     assert request.text.count("CLAUDE.md names `src/app.py`; that is now `src/main.py`.") == 1
     assert request.text.count("Raised the request timeout to 90 seconds.") == 1
-    assert "timeout is 30 seconds" not in request.text
+    before_the_newer, _, after_it = request.text.partition("Raised the request timeout")
+    [older] = [line for line in after_it.splitlines() if "timeout is 30 seconds" in line]
+    assert "[may be outdated by `note/new`]" in older
+    assert "timeout is 30 seconds" not in before_the_newer
     assert "winston" not in request.text

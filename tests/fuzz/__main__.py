@@ -10,6 +10,8 @@ PARSERS = ["perseus_core", "perseus_plugin_install", "perseus_plugin_hermes"]
 RUNS = {"source": 4_000, "jsonc": 30_000, "yaml": 15_000, "shell": 50_000}
 
 with atheris.instrument_imports(include=PARSERS):
+    import perseus_core.plugins.directives
+    import perseus_core.rendering.survey  # noqa: F401 - the engine loads the parser only on first use
     from perseus_core.testing import Project
     from tests.fuzz.targets import TARGETS, spelled
 
