@@ -64,12 +64,11 @@ def after_own_changes(moment: Moment, edited: list[str], *, in_stores: bool) -> 
     if not names or not moment.engine.config[NEWS] or (document := _render(moment, names.__contains__)) is None:
         return
     places = ("workspace", "stores") if in_stores else ("workspace",)
-    own = {
-        key: text for key, text, record in pieces_of(document) if record and place_of(record, moment.engine) in places
-    }
+    own_records = dict.fromkeys(one for one in document.records if place_of(one, moment.engine) in places)
+    own = {key: text for key, text, record in pieces_of(document) if record in own_records}
     held["pieces"] = [[key, own.get(key, text)] for key, text in held["pieces"]]
-    for record in document.records if held.get("watches") else ():
-        if place_of(record, moment.engine) in places and (key := call_of(moment.engine, record)) != WHOLE:
+    for record in own_records if held.get("watches") else ():
+        if (key := call_of(moment.engine, record)) != WHOLE:
             held["watches"][key] = watch_of(moment.engine, record)
 
 

@@ -60,7 +60,7 @@ def _without_settled(
             segments += [one for one in group if one.authored or not re.search(_POINTER, one.text)]
         elif record.inline or any(one.authored and one.text.strip() for one in group):
             segments += group
-        elif (new := _unheard(record.name, text, olds.get(key, ""), has_heard)) and text != olds.get(key):
+        elif text != olds.get(key) and (new := _unheard(record.name, text, olds.get(key, ""), has_heard)):
             segments.append(group[0]._replace(text=_without_same_lists(new, olds.get(key, "")), authored=False))
         else:
             settled.add(key)
