@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from perseus_core import EVENTS, Directive, Param, hookimpl
+from perseus_core import EVENTS, Directive, Engine, Param, hookimpl
 
 OURS = """
 from perseus_core import Directive, hookimpl
@@ -158,6 +158,14 @@ def test_an_engine_is_refreshed_only_when_something_changed(project):
     assert engine.refreshed() is engine
     ours(project, "return 'new'")
     assert engine.refreshed().invoke("mine").output == "new"
+
+
+def test_a_refreshed_engine_still_leaves_the_workspaces_config_unread(project):
+    project.configure({"render": {"parallel_queries": True}})
+    engine = Engine(project.root, environ=project.engine().environ, workspace_config=False)
+    project.configure_user({"render": {"parallel_queries": False}})
+    fresh = engine.refreshed()
+    assert fresh is not engine and fresh.config.workspace.data == {}
 
 
 def test_a_small_render_imports_only_what_it_uses(project):

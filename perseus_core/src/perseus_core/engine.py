@@ -84,7 +84,7 @@ class Engine:
         self.drop_ins = DropIns(self.plugins, self.config)
         self.plugins.load_drop_ins = self.drop_ins.load
         self.plugins.timeout = self.config[keys.PLUGIN_TIMEOUT]
-        self._extra_plugins = tuple(plugins)
+        self._extra_plugins, self._workspace_config = tuple(plugins), workspace_config
         for hooks in self._extra_plugins:
             self.plugins.register(hooks)
         self._listening = False
@@ -219,6 +219,7 @@ class Engine:
             overrides=self.config.overrides.data,
             unattended=self.policy.unattended,
             plugins=self._extra_plugins,
+            workspace_config=self._workspace_config,
         )
 
     def _check_config(self) -> None:
