@@ -188,3 +188,20 @@ def test_a_moved_pack_that_waits_for_approval_is_named(project):
     project.configure({"pack": {"manifest": "conf/pack.yaml"}})
     for command in ("quickstart", "eject"):
         assert project.cli(command, "--dry-run").stderr.count("pack.manifest is ignored") == 1
+
+
+@pytest.mark.parametrize("command", [["quickstart"], ["quickstart", "--adopt"], ["init", "--profile=codex", "--force"]])
+def test_no_second_pack_is_written_while_the_place_of_the_first_waits_for_approval(project, command):
+    project.write("AGENTS.md", RULES)
+    project.write("package.json", PACKAGE)
+    project.commit()
+    quickstart(project)
+    (project.root / ".perseus/pack.yaml").rename(project.root / "pack.yaml")
+    project.configure({"pack": {"manifest": "pack.yaml"}})
+    before = snapshot(project)
+    refused = project.cli(*command)
+    assert refused.returncode == 1 and "perseus trust allow" in refused.stderr
+    assert snapshot(project) == before
+    run(project, "trust", "allow", "--yes")
+    run(project, *command)
+    assert not (project.root / ".perseus/pack.yaml").exists()

@@ -17,7 +17,7 @@ from perseus_core import (
     visible,
 )
 from perseus_plugin_manifests import project_folders, stacks_of
-from perseus_plugin_pack import GENERIC, pack_path
+from perseus_plugin_pack import GENERIC, MANIFEST, pack_path
 from perseus_plugin_reach import Repository, shared_render, with_region
 from perseus_plugin_setup.adoption import adopt
 from perseus_plugin_setup.changes import Changes
@@ -76,6 +76,9 @@ class Scaffold:
     def write_pack(self, outputs: list[Output], **keys: str) -> None:
         import yaml
 
+        if MANIFEST.key in self.engine.config.withheld:
+            message = f"nothing was changed, because this project's {MANIFEST.key} keeps the pack in another place"
+            raise PerseusError(message, "approve that with `perseus trust allow`, or remove the setting")
         source = self.name_of(self.engine.source)
         renders = [
             {"name": one.assistant, "source": source, "output": one.name, "assistant": one.assistant}
