@@ -37,6 +37,34 @@ def test_each_branch_is_given_its_own_checkpoint(project):
     assert "now on branch `main`" in project.render("@waypoint").text
 
 
+def test_a_branch_takes_its_checkpoint_along_to_another_worktree(project):
+    project.commit()
+    project.git("switch", "-qc", "feat")
+    note(project, "Work on feat")
+    project.git("switch", "-q", "main")
+    note(project, "Work on main")
+    project.git("worktree", "add", "-q", "../second", "feat")
+    second = Project(project.home, "second")
+    assert "Work on feat" in second.render("@waypoint").text
+    second.git("switch", "-qc", "new")
+    assert latest(second.engine().context()) is None
+    note(second, "Work on new")
+    second.git("switch", "-q", "feat")
+    assert "Work on feat" in second.cli("recover").stdout
+    assert "Work on main" in project.cli("recover").stdout
+    project.git("switch", "-q", "new")
+    assert "Work on new" in project.cli("recover").stdout
+
+
+def test_a_repository_cannot_claim_another_project_as_its_worktree(project):
+    project.commit()
+    note(project, "private")
+    stranger = Project(project.home, "stranger")
+    stranger.commit()
+    stranger.write(".git/worktrees/claimed/gitdir", f"{project.root / '.git'}\n")
+    assert latest(stranger.engine().context()) is None
+
+
 def test_a_busy_branch_leaves_another_its_last_checkpoint(project):
     project.configure_user({"checkpoints": {"max_keep": 2}})
     project.commit()

@@ -18,6 +18,29 @@ def test_a_real_transcript_is_read_and_belongs_to_its_project_alone(project, ass
 
 
 @pytest.mark.parametrize("assistant", PLACES)
+def test_conversations_follow_a_moved_project_until_another_takes_its_path(project, assistant):
+    project.write_source("@session")
+    restore(assistant, project.home, project.root)
+    listed = project.render("@session").text
+    project.root.rename(project.home / "shop")
+    moved = Project(project.home, "shop")
+    assert SAID[0] in listed and moved.render("@session").text == listed
+    project.root.mkdir()
+    assert SAID[0] not in moved.render("@session").text
+
+
+def test_a_nested_project_stays_apart_after_a_move(project):
+    project.write_source("@session")
+    nested = Project(project.home, "project/vendor").root
+    for name, folder in {"Below": project.root / "src", "Nested": nested, "Beside": f"{project.root}-2"}.items():
+        support.claude(project.home, folder, name, name)
+    project.render("@session")
+    project.root.rename(project.home / "shop")
+    found = recent_conversations(Project(project.home, "shop").engine().context(), 5).conversations
+    assert [one.asked for one in found] == ["Below"]
+
+
+@pytest.mark.parametrize("assistant", PLACES)
 def test_a_damaged_transcript_is_named(project, assistant):
     restore(assistant, project.home, project.root).write_bytes(b"\x00\xff not a transcript\n" * 50)
     (diagnostic,) = project.render("@session").diagnostics

@@ -7,6 +7,7 @@ from perseus_plugin_checkpoints import settings
 from perseus_plugin_checkpoints.checkpoint import Checkpoint
 from perseus_plugin_checkpoints.file_store import FileCheckpoints
 from perseus_plugin_checkpoints.repository import MOST_RECORDED_FILES, current_branch, position
+from perseus_plugin_checkpoints.worktrees import other_worktrees
 from perseus_plugin_records import current_agent, earlier_paths, iso_time, note_place, storable
 
 _LONGEST_TTL = 100 * 365 * 86400
@@ -41,17 +42,20 @@ def history(ctx: Context, limit: int | None = None) -> list[Checkpoint]:
 
 
 def latest(ctx: Context, *, any_branch: bool = False) -> Checkpoint | None:
-    """The present branch's newest checkpoint. Where the branch has none, the workspace's newest."""
+    """The present branch's newest checkpoint, here or else in another worktree. If it has none, the newest here."""
     store = open_store(ctx)
     newest = next(iter(store.recent(1)), None)
     if newest:
         note_place(ctx.engine)  # it may have been saved by a program that notes none
-    if any_branch or newest is None or not newest.branch:
+    if any_branch or (newest and not newest.branch):
         return newest
     branch = ctx.engine.redact(current_branch(ctx))
-    if branch in ("", newest.branch):
+    if not branch or (newest and newest.branch == branch):
         return newest
-    return next((one for one in store.recent() if one.branch == branch), newest)
+    found = _newest_of(branch, [store]) if newest else None
+    if not found and isinstance(store, FileCheckpoints):  # in a team's store, worktrees are one workspace
+        found = _newest_of(branch, [FileCheckpoints(ctx, folder) for folder in other_worktrees(ctx.workspace)])
+    return found or newest
 
 
 def save(ctx: Context, task: str, *, status: str = "", next: str = "", notes: str = "", agent: str = "") -> Checkpoint:
@@ -71,6 +75,11 @@ def save(ctx: Context, task: str, *, status: str = "", next: str = "", notes: st
     note_place(ctx.engine)
     _announce(ctx, saved)
     return saved
+
+
+def _newest_of(branch: str, stores: list[CheckpointStore]) -> Checkpoint | None:
+    found = (one for store in stores for one in store.recent() if one.branch == branch)
+    return max(found, key=lambda one: one.written_at, default=None)
 
 
 def _announce(ctx: Context, checkpoint: Checkpoint) -> None:

@@ -29,14 +29,14 @@ _NOT_TYPED = (
 def find(ctx: Context) -> Iterator[Candidate]:
     projects = places.host_folder(ctx, "CLAUDE_CONFIG_DIR", "~/.claude") / "projects"
     ctx.track(projects)
-    own = places.dashed(str(ctx.workspace))[:_LONGEST_FOLDER_NAME]
+    own = [places.dashed(path)[:_LONGEST_FOLDER_NAME] for path in places.workspace_paths(ctx)]
+    starts = tuple(f"{name}-" for name in own)
     # A subfolder's name starts with the workspace's, and so does a neighbour's: the records decide.
-    for folder in (projects / name for name in places.names_in(projects) if name.startswith(own)):
-        if folder.name == own or folder.name[len(own)] == "-":
-            ctx.track(folder)
-            names = [name for name in places.names_in(folder) if not name.startswith("agent-")]  # subagents
-            files = [os.path.join(folder, name) for name in names if name.endswith(".jsonl")]
-            yield from places.candidates("Claude Code", files, partial(_read, ctx, folder.name == own))
+    for folder in (projects / name for name in places.names_in(projects) if f"{name}-".startswith(starts)):
+        ctx.track(folder)
+        names = [name for name in places.names_in(folder) if not name.startswith("agent-")]  # subagents
+        files = [os.path.join(folder, name) for name in names if name.endswith(".jsonl")]
+        yield from places.candidates("Claude Code", files, partial(_read, ctx, folder.name in own))
 
 
 def _read(ctx: Context, in_own_folder: bool, path: str, wanted: int) -> Conversation | None:

@@ -42,7 +42,7 @@ def find(ctx: Context) -> Iterator[Candidate]:
 
 def _project_folders(ctx: Context, home: Path) -> dict[str, str]:
     """Folder names with their projects' roots: the root's hash, or a short name that `projects.json` gives it."""
-    folders = {_hash(str(ctx.workspace)): str(ctx.workspace)}
+    folders = {_hash(path): path for path in places.workspace_paths(ctx)}
     with suppress(DirectiveError, ValueError):
         named = field(json.loads(read_text_file(home / "projects.json")), "projects")
         for root, name in named.items() if isinstance(named, dict) else ():

@@ -16,9 +16,10 @@ def find(ctx: Context) -> Iterator[Candidate]:
     variable = "QWEN_RUNTIME_DIR" if ctx.peek_env("QWEN_RUNTIME_DIR") else "QWEN_HOME"
     projects = places.host_folder(ctx, variable, "~/.qwen") / "projects"
     ctx.track(projects)
-    own = places.dashed(str(ctx.workspace)).lower()  # as it is on Windows; the records decide anyway
+    # In lower case, as it is on Windows; the records decide anyway.
+    starts = tuple(f"{places.dashed(path).lower()}-" for path in places.workspace_paths(ctx))
     for name in places.names_in(projects):
-        if f"{name.lower()}-".startswith(f"{own}-"):
+        if f"{name.lower()}-".startswith(starts):
             ctx.track(chats := projects / name / "chats")
             files = [os.path.join(chats, one) for one in places.names_in(chats) if one.endswith(".jsonl")]
             yield from places.candidates("Qwen Code", files, partial(_read, ctx))

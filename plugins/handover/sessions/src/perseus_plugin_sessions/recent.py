@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from perseus_core import Context, DirectiveError
-from perseus_plugin_records import note_damage
+from perseus_plugin_records import note_damage, note_place
 from perseus_plugin_sessions import claude_code, codex, copilot, gemini, hermes, opencode, qwen
 from perseus_plugin_sessions.conversation import OPENING_MESSAGES, Conversation, UnknownFormatError
 
@@ -36,6 +36,8 @@ def recent_conversations(ctx: Context, count: int, topic: str = "") -> Recent:
         else:
             if conversation and conversation.asked and conversation.mentions(topic):
                 found.append(conversation._replace(assistant=candidate.assistant))
+    if found:
+        note_place(ctx.engine)
     for _, failure in failures[:_NAMED_FILES]:
         if isinstance(failure, UnknownFormatError):
             ctx.note(failure.message, "a newer Perseus may read it", code="unknown-format")
