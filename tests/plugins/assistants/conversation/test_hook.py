@@ -186,6 +186,7 @@ def test_a_host_that_runs_claudes_hooks_gets_the_context_once(project, guest, pa
     project.write_source("Café.\n")
     assert json.loads(call(project, "claude-code", **payload).stdout) == SHAPES[guest]
     project.cli("install", "--target", guest)
+    payload = dict.fromkeys(payload, "3")  # the very same event, soon after, would count as answered
     assert call(project, "claude-code", **payload).stdout == ""
     assert json.loads(call(project, guest, **payload).stdout) == SHAPES[guest]
 
