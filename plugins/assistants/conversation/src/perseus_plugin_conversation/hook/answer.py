@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import atexit
 import json
 import os
 import sys
@@ -80,15 +81,22 @@ def answer_hook(host: str, event: str = "") -> None:
         answer = Answer()
     except OSError:  # there is no stdout to answer on
         return
+    # The first to be registered runs last. The assistant would otherwise wait for Python to take its modules apart.
+    atexit.register(_end_now)
     try:
         from perseus_plugin_conversation.hook.dispatch import respond
 
         respond(host, event, answer)
     except Exception as error:  # noqa: BLE001 - no failure of ours may become the assistant's
         answer.complain(str(error) if isinstance(error, PerseusError | OSError) else f"{type(error).__name__}: {error}")
-    else:
-        if not (answer.engine or answer.has_asked_third_party):
-            os._exit(0)  # nothing is open, and the assistant would wait for Python to take its modules apart
+    if answer.has_asked_third_party:  # it may have left a file open, with its last lines unwritten
+        atexit.unregister(_end_now)
+
+
+def _end_now() -> None:
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(0)
 
 
 @hookimpl
