@@ -222,6 +222,28 @@ def test_a_start_leaves_a_complete_index_alone(shop, unhurried, monkeypatch):
     assert moment(shop, "start") is None
 
 
+def test_a_prompt_that_gets_no_offer_does_not_ask_git_again(shop, unhurried, monkeypatch):
+    notes = {}
+    assert moment(shop, "prompt", "what do you think about all this?", notes) is None
+    monkeypatch.setattr("perseus_plugin_code_index.updating.read_worktree", lambda ctx: pytest.fail("git was asked"))
+    assert moment(shop, "prompt", "and what would you rather have?", notes) is None
+
+
+def test_an_offer_is_never_made_from_a_stale_index(shop, unhurried):
+    notes = {}
+    moment(shop, "prompt", "what do you think about all this?", notes)
+    (shop.root / "shop/cart.py").rename(shop.root / "shop/basket.py")
+    assert "`shop/basket.py`" in moment(shop, "prompt", "apply_discount ignores the coupon", notes)
+
+
+def test_a_commit_during_the_conversation_is_found(shop, unhurried):
+    notes = {}
+    moment(shop, "prompt", "what do you think about all this?", notes)
+    shop.write("shop/zoo.py", "def feed_walrus(): ...\n")
+    shop.commit("Open a zoo")
+    assert "`shop/zoo.py`" in moment(shop, "prompt", "feed_walrus starves the walrus", notes)
+
+
 def test_one_setting_turns_it_all_off(shop):
     shop.configure({"find": {"offer": False}})
     assert moment(shop, "start") is None and moment(shop, "prompt", "apply_discount ignores the coupon") is None

@@ -14,3 +14,4 @@ from perseus_plugin_code_index.terms import stem as stem
 from perseus_plugin_code_index.terms import whole_term as whole_term
 from perseus_plugin_code_index.updating import was_complete as was_complete
 from perseus_plugin_code_index.updating import with_index as with_index
+from perseus_plugin_code_index.updating import with_last_index as with_last_index

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -90,7 +91,9 @@ class Database:
 
 
 def index_file(engine: Engine) -> Path:
-    return engine.home / "index" / f"{engine.workspace_hash}-{FORMAT}.sqlite"
+    """Named after the workspace, so that whoever tidies the folder can tell whose it is."""
+    workspace = engine.workspace
+    return engine.home / "index" / f"{workspace.name[:40]}-{zlib.crc32(bytes(workspace)):08x}-{FORMAT}.sqlite"
 
 
 def is_busy(error: sqlite3.Error) -> bool:

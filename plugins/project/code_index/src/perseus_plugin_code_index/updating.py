@@ -36,13 +36,18 @@ def with_index(ctx: Context, seconds: float, use: Callable[[Index], Answer]) -> 
         raise DirectiveError(f"the code index {file} cannot be used: {error}", hint) from None
 
 
-def was_complete(ctx: Context) -> bool:
-    """Whether the index has ever caught up with the project. Git is not asked."""
+def with_last_index(ctx: Context, use: Callable[[Index], Answer]) -> Answer | None:
+    """Like `with_index`, but git is not asked and nothing is read anew. None if no index has been completed."""
     file = index_file(ctx.engine)
     if file.is_file():
-        with suppress(sqlite3.Error, OSError), closing(Database(file, time.monotonic())) as database:
-            return bool(database.fact("state"))
-    return False
+        with suppress(sqlite3.Error, zlib.error, OSError), closing(Database(file, time.monotonic())) as database:
+            return use(_view(database, is_current=True)) if database.fact("state") else None
+    return None
+
+
+def was_complete(ctx: Context) -> bool:
+    """Whether the index has ever caught up with the project. Git is not asked."""
+    return bool(with_last_index(ctx, lambda index: True))
 
 
 def _attempt(ctx: Context, file: Path, deadline: float, worktree: Worktree, use: Callable[[Index], Answer]) -> Answer:
@@ -51,9 +56,13 @@ def _attempt(ctx: Context, file: Path, deadline: float, worktree: Worktree, use:
         state = repr((worktree, ctx.config[MAX_FILES], ctx.config[MAX_MEGABYTES])).encode()
         state = b"%x %x" % (zlib.crc32(state), zlib.adler32(state))
         is_current = database.fact("state") == state or _update(ctx, database, worktree, state)
-        database.execute("BEGIN")  # one view for all of a question, whatever others write meanwhile
-        changed = [*worktree.uncommitted, *database.fact("branch").split(b"\0")[:-1]]
-        return use(Index(database, is_current, tuple(map(os.fsdecode, dict.fromkeys(changed)))))
+        return use(_view(database, is_current))
+
+
+def _view(database: Database, is_current: bool) -> Index:
+    database.execute("BEGIN")  # one view for all of a question, whatever others write meanwhile
+    changed = database.fact("changed").split(b"\0")[:-1]
+    return Index(database, is_current, tuple(map(os.fsdecode, dict.fromkeys(changed))))
 
 
 def _update(ctx: Context, database: Database, worktree: Worktree, state: bytes) -> bool:
@@ -68,9 +77,9 @@ def _update(ctx: Context, database: Database, worktree: Worktree, state: bytes) 
             return False
         if read_commits(ctx, database):
             return False
-        branch = branch_changes(ctx)
+        changed = b"".join(path + b"\0" for path in worktree.uncommitted) + branch_changes(ctx)
         with database.writing():
-            database.set_fact("branch", branch)
+            database.set_fact("changed", changed)
             if database.fact("head").decode() == worktree.head:
                 database.set_fact("state", state)
     except sqlite3.OperationalError as error:

@@ -6,10 +6,11 @@ import re
 import time
 from typing import TYPE_CHECKING
 
-from perseus_core import DirectiveError, Options, git_root, hookimpl
+from perseus_core import DirectiveError, Options, git_root, hookimpl, stamp
 from perseus_plugin_find.settings import OFFER
 
 if TYPE_CHECKING:
+    from perseus_core import Context
     from perseus_plugin_conversation import Moment
 
 # Someone is waiting at a start and at a prompt; at the end of a turn they have an answer to read.
@@ -48,17 +49,36 @@ def perseus_moment(moment: Moment) -> str | None:
 
 def _index_and_offer(moment: Moment) -> str | None:
     from perseus_plugin_code_index import Index, was_complete, with_index
-    from perseus_plugin_find.offer import offer
 
     ctx = moment.engine.context(Options(timeout=moment.time_left()))
     if moment.kind == "start" and was_complete(ctx):
         return None  # the first prompt catches up, and a start has already waited for one `git status`
+    if moment.kind == "prompt" and _would_stay_silent(ctx, moment):
+        return None
 
     def use(index: Index) -> str | None:
+        from perseus_plugin_find.offer import offer
+
         moment.notes["find.built"] = index.is_current
-        return offer(ctx, index, moment) if moment.kind == "prompt" and index.is_current else None
+        if moment.kind != "prompt" or not index.is_current:
+            return None
+        moment.notes["find.git"] = {seen.name: seen.stamp for seen in ctx.record.inputs if seen.kind == "file"}
+        return offer(ctx, index, moment)
 
     return with_index(ctx, min(_INDEXING_SECONDS[moment.kind], moment.time_left() / 3), use)
+
+
+def _would_stay_silent(ctx: Context, moment: Moment) -> bool:
+    """By the index as this conversation last saw it, which spares a `git status`. No offer is made from that."""
+    from perseus_plugin_code_index import with_last_index
+    from perseus_plugin_find.finding import rank_for
+    from perseus_plugin_find.task import Task
+
+    git_files = moment.notes.get("find.git")
+    if not git_files or any(stamp(file) != seen for file, seen in git_files.items()):
+        return False
+    task, handed_over = Task.of(moment.prompt), moment.notes.get("find.handed_over", [])
+    return bool(with_last_index(ctx, lambda index: not rank_for(ctx, index, task, handed_over).is_confident()))
 
 
 def _may_be_a_task(prompt: str) -> bool:

@@ -10,7 +10,6 @@ from perseus_plugin_find.finding import may_show, rank_for, text_of
 from perseus_plugin_find.handovers import edited_in, handovers_for
 from perseus_plugin_find.places import places_in
 from perseus_plugin_find.task import Task
-from perseus_plugin_find.weights import CONFIDENT
 
 if TYPE_CHECKING:
     from perseus_plugin_conversation import Moment
@@ -21,8 +20,9 @@ _MOST_BYTES = 599
 
 def offer(ctx: Context, index: Index, moment: Moment) -> str | None:
     handovers = handovers_for(ctx)
-    ranking = rank_for(ctx, index, Task.of(moment.prompt), edited_in(handovers))
-    if ranking.confidence() < CONFIDENT:
+    handed_over = moment.notes["find.handed_over"] = edited_in(handovers)
+    ranking = rank_for(ctx, index, Task.of(moment.prompt), handed_over)
+    if not ranking.is_confident():
         return None
     offered: list[str] = moment.notes.get("find.offered", [])
     seen = {path for one in handovers if one.conversation == moment.conversation for path in (*one.read, *one.edited)}

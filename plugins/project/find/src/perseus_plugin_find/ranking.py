@@ -9,7 +9,7 @@ from perseus_plugin_find.exact import Named, named_by_identifier, named_by_path
 from perseus_plugin_find.precedents import companions
 from perseus_plugin_find.signals import Evidence, gather
 from perseus_plugin_find.task import Task
-from perseus_plugin_find.weights import CONFIDENCE, RELEVANCE, WORK_IN_PROGRESS
+from perseus_plugin_find.weights import CONFIDENCE, CONFIDENT, RELEVANCE, WORK_IN_PROGRESS
 
 _MOST_IN_PROGRESS = 100
 _SHORTLIST = 5
@@ -59,6 +59,9 @@ class Ranking(NamedTuple):
     def confidence(self) -> float:
         """The chance that the task needs a file of the shortlist."""
         return 1 / (1 + math.exp(-_weighted(self.confidence_signals(), CONFIDENCE))) if self.shortlist() else 0
+
+    def is_confident(self) -> bool:
+        return self.confidence() >= CONFIDENT
 
 
 def rank(index: Index, task: Task, handed_over: Sequence[str], read: Callable[[str], str]) -> Ranking:
