@@ -62,12 +62,18 @@ def at_work_after_quickstart(project, perseus):
 
 def main():
     perseus = Path(sys.executable).with_name("perseus") if "--here" in sys.argv else installed_perseus()
-    with scratch_project() as project, scratch_project() as briefed_project, ExitStack() as stack:
+    with ExitStack() as stack:
+        project, briefed_project, remembering_project = (stack.enter_context(scratch_project()) for _ in range(3))
         render, _ = next(one for one in WORKLOADS if one.title.startswith("Typical")).build(project, stack)
         at_work_after_quickstart(briefed_project, perseus)
         typical, briefed = Conversation(project, perseus), Conversation(briefed_project, perseus)
         typical.begin("1.4.2")
         briefed.begin("Number the invoices")
+        at_work_after_quickstart(remembering_project, perseus)
+        for number in range(20):
+            run(remembering_project, perseus, "vault", "remember", f"Service {number} is deployed through the bastion.")
+        remembering = Conversation(remembering_project, perseus)
+        remembering.begin("Number the invoices")
         actions = {
             "The typical render": lambda: run(project, perseus, *render),
             "A prompt, with no input changed": typical.quiet(PROMPT),
@@ -75,6 +81,7 @@ def main():
             "A prompt after an input was saved unchanged": typical.quiet(PROMPT, "package.json"),
             "A prompt with quickstart's source, which asks git each time": briefed.quiet(PROMPT),
             "The same, with a task to look up in the code index too": briefed.quiet(TASK),
+            "The same, with memories to search as well": remembering.quiet(TASK),
             "A file is read": briefed.quiet(READ),
             "A shell command has run": briefed.quiet(SHELL),
         }

@@ -29,7 +29,10 @@ _FOREIGN_FOLDERS = frozenset(
 _GENERATED_NAME = (
     r"[.-](?:min|bundle|lock|pb|pb\.gw|generated|gen|g|designer|freezed)\.\w+$|_pb2(?:_grpc)?\.|_generated\.|shrinkwrap"
 )
-_SECRET_NAME = r"^\.env\b|\.env\.|^(?:auth|tokens?|kubeconfig|local\.settings)\.(?:json|ya?ml|txt)$|^(?:wp-config|local_settings)\."
+_SECRET_NAME = (
+    r"^\.env\b|\.env\.|^(?:auth|tokens?|kubeconfig|local\.settings)\.(?:json|ya?ml|txt)$"
+    r"|^(?:wp-config|local_settings)\."
+)
 _SECRET_DATA = r"(?:^|[/._-])(?:secrets?|credentials?|passwords?|service[_-]?account|api[_-]?keys?)(?:\b|_)"
 # A change log mentions everything and changes with everything, so it would answer every question.
 _CHANGE_LOG = r"(?:^|/)(?:change-?logs?|changes|history|news|rel(?:ease)?[_-]?notes)\b"
