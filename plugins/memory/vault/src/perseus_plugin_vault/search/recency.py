@@ -36,14 +36,17 @@ def newer_first(
 
 
 def successors(hits: Sequence[Entity], others: Sequence[Entity]) -> dict[str, Entity]:
-    newest_first = sorted(filter(statement_of, others), key=age_order, reverse=True)
+    # Reading a statement is the costly part, so notes that are older than every hit stay unread.
+    oldest = min(map(age_order, hits), default=())
+    news = (one for one in others if age_order(one) > oldest and (said := statement_of(one)) and said.may_be_news)
+    newest_first = sorted(news, key=age_order, reverse=True)
     pairs = ((hit, next((other for other in newest_first if may_replace(other, hit)), None)) for hit in hits)
     return {hit.id: newer for hit, newer in pairs if newer}
 
 
 def replaced_by(store: Store, new: Entity) -> list[Entity]:
     """The older notes whose facts a new one seems to change."""
-    if not (statement := statement_of(new)) or not (statement.change or statement.verb):
+    if not (statement := statement_of(new)) or not statement.may_be_news:
         return []
     new = new._replace(serial=sys.maxsize)  # the store has not told its number
     where = Filter(workspaces=[new.workspace], statuses=RECALLED_STATUSES, archived=False)

@@ -49,7 +49,8 @@ class Statement(NamedTuple):
     """The words after the verb."""
     change: str
     """The word by which it tells of a change, if any."""
-    tells_an_addition: bool
+    may_be_news: bool
+    """It has a verb or tells of a change, and does not merely add to what is known."""
 
 
 def statement_of(entity: Entity) -> Statement | None:
@@ -69,15 +70,16 @@ def _statement(body_json: str) -> Statement | None:
     head, rest = (clause[: verb.start()], clause[verb.end() :]) if verb else ("", "")
     if not (terms := _terms(clause)):
         return None
+    change = re.search(_CHANGE_WORD, text.lower())
     return Statement(
         re.findall(_WORD, clause.lower()),
         terms,
-        _terms(head),
+        _terms(head) if head else [],
         frozenset(re.findall(r"\d+", head)),
         verb[0].lower() if verb else "",
         re.findall(_WORD, rest),
-        "".join(re.findall(_CHANGE_WORD, text.lower())[:1]),
-        bool(re.search(_ADDITION, clause, re.IGNORECASE)),
+        change[0] if change else "",
+        bool(verb or change) and not re.search(_ADDITION, clause, re.IGNORECASE),
     )
 
 

@@ -21,12 +21,10 @@ _PLACES = frozenset(
 def may_replace(new: Entity, old: Entity) -> bool:
     if new.workspace != old.workspace or age_order(new) <= age_order(old):
         return False
-    after, before = statement_of(new), statement_of(old)
-    if not (after and before) or after.tells_an_addition or after.words == before.words:
+    if not (after := statement_of(new)) or not after.may_be_news or not (before := statement_of(old)):
         return False
-    if _are_different_things(after, before):
-        return False
-    return _gives_another_value(after, before) or (bool(after.change) and _is_about(after, before))
+    is_changed = _gives_another_value(after, before) or (bool(after.change) and _is_about(after, before))
+    return is_changed and after.words != before.words and not _are_different_things(after, before)
 
 
 def is_alike(one: Entity, other: Entity) -> bool:
