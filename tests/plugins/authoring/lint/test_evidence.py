@@ -104,6 +104,50 @@ def test_a_comment_or_a_setting_silences_a_finding(project):
     assert check(project, text + "<!-- perseus:ignore-file dead-path -->\n") == []
 
 
+def test_a_setting_may_name_a_folder_as_the_finding_does(project):
+    after_removing(project, "Workers are in `src/jobs/`.", "src/jobs/a.py")
+    assert check(project)[0].message == "src/jobs/ no longer exists"
+    project.configure({"check": {"ignore": ["AGENTS.md dead-link, src/jobs/"]}})
+    assert check(project) == []
+
+
+def test_comments_above_one_line_add_up_and_cover_all_of_its_block(project):
+    project.write("src/app.py", "")
+    text = (
+        "<!-- perseus:ignore src/a.py -->\n<!-- perseus:ignore src/b.py -->\n"
+        "`src/a.py`, `src/b.py`, `src/c.py`, `src/d.py` <!-- perseus:ignore src/c.py -->\n\n"
+        "<!-- perseus:ignore -->\n````sh\n```\ncat src/e.py\n````\n\n`src/f.py`\n"
+    )
+    assert [one.message.split()[0] for one in check(project, text)] == ["src/d.py", "src/f.py"]
+
+
+def test_a_comment_that_is_only_shown_silences_nothing(project):
+    project.write("src/app.py", "")
+    text = "`src/a.py`\n\nWrite `<!-- perseus:ignore-file -->`, or:\n\n```md\n<!-- perseus:ignore-file -->\n```\n"
+    assert [one.message.split()[0] for one in check(project, text)] == ["src/a.py"]
+
+
+def test_the_text_of_a_patch_never_reaches_git_as_an_option(project):
+    filler = "x = 1\n" * 2000  # git looks for a NUL only at the start of a file
+    project.write("app.py", f"{filler}# \0-Otouch${{IFS}}ran;\ndef load_config(path):\n    pass\n")
+    project.write("other.py", "def reload_config_now():\n    pass\n")
+    project.commit()
+    project.write("app.py", filler)
+    project.commit()
+    found = check(project, "Call `load_config()`.\n")
+    assert not (project.root / "ran").exists()
+    assert said(found) == ["load_config is no longer defined (git says it was removed from app.py)"]
+
+
+def test_a_context_file_that_links_to_itself_is_only_unreadable(project):
+    project.write("AGENTS.md", "See @CLAUDE.md and [it](CLAUDE.md#top).\n")
+    (project.root / "CLAUDE.md").symlink_to("CLAUDE.md")
+    project.commit()
+    for arguments in ([], ["CLAUDE.md"]):
+        done = project.cli("check", *arguments)
+        assert "CLAUDE.md" in done.stdout and "[unreadable]" in done.stdout, done.stderr
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_fix_changes_the_names_and_no_other_byte(project, encoding):
     text = "Café: `{0}:12`, `{0}` and [{1}]({2}).\r\nAnd `src/gone.py`\r\n"

@@ -53,8 +53,7 @@ class CallChecker:
 
 
 def paths_of(call: Call) -> list[str]:
-    values = call.with_role("path", "source")
-    return [name for value in values for name in (value if isinstance(value, list) else [value]) if name]
+    return [name for name in call.with_role("path", "source") if name]
 
 
 def _cure(name: str, path: Path, call: Call) -> str:

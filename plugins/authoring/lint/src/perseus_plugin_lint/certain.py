@@ -9,7 +9,7 @@ from typing import NamedTuple
 from perseus_core import REGION_BEGIN, Engine, PerseusError, header_span, real_path
 from perseus_plugin_lint.authored import authored_prose
 from perseus_plugin_lint.reachable import reachable
-from perseus_plugin_lint.references.files import OutOfTimeError, ProjectFiles
+from perseus_plugin_lint.references.files import OutOfTimeError, ProjectFiles, resolved
 from perseus_plugin_lint.references.prose import ProseChecker, Stale
 
 _IMPORT = re.compile(r"(?<![^\s(])@([\w./-]+\.md)\b")
@@ -55,7 +55,7 @@ def _authored(
     waiting = list(loaded)
     with suppress(PerseusError):
         targets = engine.targets()
-        rendered = {target.output.resolve() for target in targets if target.output}
+        rendered = {resolved(target.output) for target in targets if target.output}
         waiting += [target.source for target in targets]
     seen: set[Path] = set()
     for file in waiting:

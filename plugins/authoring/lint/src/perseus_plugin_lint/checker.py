@@ -11,7 +11,7 @@ from perseus_plugin_lint.columns import pointed
 from perseus_plugin_lint.conflicts import conflicts
 from perseus_plugin_lint.not_offered import not_offered
 from perseus_plugin_lint.reachable import reachable
-from perseus_plugin_lint.references.files import ProjectFiles
+from perseus_plugin_lint.references.files import ProjectFiles, resolved
 from perseus_plugin_lint.references.prose import ProseChecker, Stale
 from perseus_plugin_reach import missing_plugins
 
@@ -35,7 +35,7 @@ class Checker:
         return self.engine.survey(file, self._options, text=self.text_of(file))
 
     def text_of(self, file: Path) -> str:
-        text = self._unsaved.get(file.resolve())
+        text = self._unsaved.get(resolved(file))
         return read_text_file(file) if text is None else text.removeprefix("\ufeff").replace("\r\n", "\n")
 
     def check_file(self, file: Path) -> list[Diagnostic]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from perseus_core import REGION_BEGIN, PerseusError, git_root, header_span, ignore_rules, workspace_of
 from perseus_plugin_hosts import HOSTS
 from perseus_plugin_lint.checker import Checker
+from perseus_plugin_lint.references.files import resolved
 
 _CONTEXT_FILES = ignore_rules(
     f"**/{name}" for host in HOSTS.values() for group in (*host.first_of, host.always) for name in group
@@ -23,16 +24,16 @@ def default_files(checker: Checker) -> list[Path]:
     engine = checker.engine
     targets = engine.targets()
     sources = [target.source for target in targets if target.output or target.source.exists()]
-    rendered = {target.output.resolve() for target in targets if target.output}
+    rendered = {resolved(target.output) for target in targets if target.output}
     found = [*sources, *engine.workspace.glob(".perseus/context.md")]
     for file in _context_files(checker):
         with suppress(PerseusError):
-            if file.resolve() in rendered and REGION_BEGIN not in checker.text_of(file):
+            if resolved(file) in rendered and REGION_BEGIN not in checker.text_of(file):
                 continue
         found.append(file)
     by_real_path: dict[Path, Path] = {}
     for file in sorted(found, key=Path.is_symlink):
-        by_real_path.setdefault(file.resolve(), file)
+        by_real_path.setdefault(resolved(file), file)
     return list(by_real_path.values())
 
 
@@ -60,5 +61,5 @@ def workspace_for(file: Path, project: Checker) -> Path:
 def _context_files(checker: Checker) -> Iterator[Path]:
     files = checker.files
     for name in filter(is_context_file, files.names.files):
-        if (file := files.root / name).resolve().is_relative_to(checker.engine.workspace):
+        if resolved(file := files.root / name).is_relative_to(checker.engine.workspace):
             yield file

@@ -1,14 +1,14 @@
 """Which findings the author has asked not to see."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from perseus_core import Engine
+from perseus_core import Engine, FenceTracker, outside_code_spans
 from perseus_plugin_lint.settings import IGNORE, KNOWN_ABSENT
 
 _COMMENT = re.compile(r"(?:<!--|#)\s*perseus: ?ignore(-file)?\b([^>\n]*?)\s*(?:-->|$)")
-_FENCES = ("```", "~~~")
 
 
 class Silence:
@@ -19,25 +19,42 @@ class Silence:
         for entry in engine.config[IGNORE]:
             files, _, what = str(entry).partition(" ")
             if fnmatchcase(file, files):
-                self._everywhere.append(what.split())
-        self._on_line: dict[int, list[str]] = {}
-        lines = text.split("\n")
-        for index, line in enumerate(lines):
-            if comment := _COMMENT.search(line):
-                named = [word.rstrip("/") for word in re.split(r"[\s,]+", comment[2].partition(" -- ")[0]) if word]
-                if comment[1]:
-                    self._everywhere.append(named)
-                else:
-                    covered = _what_follows(lines, index) if line.strip() == comment[0] else [index]
-                    self._on_line |= {number + 1: named for number in covered}
+                self._everywhere.append(_names_in(what))
+        self._on_line: dict[int, list[list[str]]] = defaultdict(list)
+        if "perseus:" in text:
+            self._read_comments(text.split("\n"))
 
     def covers(self, line: int, code: str, subject: str) -> bool:
-        rules = [*self._everywhere, *([self._on_line[line]] if line in self._on_line else [])]
+        rules = [*self._everywhere, *self._on_line[line]]
         return any(not named or code in named or any(fnmatchcase(subject, one) for one in named) for named in rules)
 
+    def _read_comments(self, lines: Sequence[str]) -> None:
+        fences = FenceTracker()
+        in_block = [fences.covers(line) and bool(fences.open_fence) for line in lines]
+        for index, line in enumerate(lines):
+            # A comment in a code span, or one for the whole file in a code block, only shows how to write it.
+            comment = _COMMENT.search(line)
+            if not comment or not any(start <= comment.start() < end for start, end in outside_code_spans(line)):
+                continue
+            named = _names_in(comment[2].partition(" -- ")[0])
+            if not comment[1]:
+                for covered in _what_follows(lines, in_block, index) if _is_only_a_comment(line) else [index]:
+                    self._on_line[covered + 1].append(named)
+            elif not in_block[index]:
+                self._everywhere.append(named)
 
-def _what_follows(lines: Sequence[str], comment: int) -> range:
+
+def _names_in(text: str) -> list[str]:
+    return [word.rstrip("/") for word in re.findall(r"[^\s,]+", text)]
+
+
+def _is_only_a_comment(line: str) -> bool:
+    return bool(_COMMENT.fullmatch(line.strip()))
+
+
+def _what_follows(lines: Sequence[str], in_block: Sequence[bool], comment: int) -> range:
     """The next line with text, or all of the code block that it opens."""
-    first = next((index for index in range(comment + 1, len(lines)) if lines[index].strip()), comment)
-    closing = (index for index in range(first + 1, len(lines)) if lines[index].lstrip().startswith(_FENCES))
-    return range(first, (next(closing, len(lines)) if lines[first].lstrip().startswith(_FENCES) else first) + 1)
+    later = range(comment + 1, len(lines))
+    first = next((index for index in later if lines[index].strip() and not _is_only_a_comment(lines[index])), comment)
+    ends = (index for index in range(first, len(lines)) if in_block[comment] or not in_block[index])
+    return range(first, next(ends, len(lines)) + 1)

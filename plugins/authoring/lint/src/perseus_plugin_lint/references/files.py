@@ -33,6 +33,11 @@ class OutOfTimeError(Exception):
     """The deadline passed before git answered. What was found until then stands."""
 
 
+def resolved(file: Path) -> Path:
+    """`Path.resolve` raises at a loop of links, which any clone may hold."""
+    return Path(os.path.realpath(file))
+
+
 class Names:
     """Files, and the folders above them, searchable by how they end."""
 

@@ -73,11 +73,13 @@ class Vocabulary:
             return
         commits = self._git("rev-list", f"--max-count={_RECENT_COMMITS}", "--no-merges", "HEAD").split()
         options = ("--no-walk=unsorted", "--format=%x00%H", "--patch", "--unified=0", "--no-relative")
-        for entry in self._git("log", *options, *commits, "--", *_ONLY_CODE).split("\0")[1:]:
-            removed = set(re.findall(r"\w+", "".join(re.findall(r"(?m)^-.*\n", entry))))
+        # A patch may hold a NUL too, and none of its text may reach git as a revision.
+        entries = re.split(r"(?m)^\0([0-9a-f]{40,64})$", self._git("log", *options, *commits, "--", *_ONLY_CODE))
+        for commit, patch in zip(entries[1::2], entries[2::2], strict=True):
+            removed = set(re.findall(r"\w+", "".join(re.findall(r"(?m)^-.*\n", patch))))
             if lost := [word for word in words if word in removed]:
                 words = [word for word in words if word not in removed]
-                yield f"{entry.split()[0]}^", lost
+                yield f"{commit}^", lost
 
     def _lost_since(self, revision: str, words: list[str]) -> dict[str, Loss]:
         pattern = "|".join(words)
