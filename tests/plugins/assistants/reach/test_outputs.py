@@ -94,6 +94,23 @@ def test_global_memories_and_the_pointer_stay_out_unless_asked_for(team):
     assert "> Memory:" in read(team, "AGENTS.md")
 
 
+@pytest.mark.parametrize("line", ["@memory query=node scope=project", "@memory mode=work query=node @cache ttl=60"])
+def test_only_a_real_scope_lets_global_memories_in(team, line):
+    run(team, "vault", "remember", "--global", "node deploys go through my bastion")
+    run(team, "vault", "remember", "node services log with winston")
+    team.write_source(f"{line}\n")
+    run(team, "render")
+    assert "winston" in read(team, "AGENTS.md") and "bastion" not in read(team, "AGENTS.md")
+
+
+def test_rendering_into_a_tracked_file_does_not_count_as_using_a_memory(team):
+    run(team, "vault", "remember", "node services log with winston")
+    run(team, "render")
+    run(team, "render", "--check")
+    (memory,) = json.loads(run(team, "vault", "list", "--json").stdout)["items"]
+    assert "winston" in read(team, "AGENTS.md") and memory["retrieval_count"] == 0
+
+
 def test_check_gives_one_verdict_in_every_home_and_shows_a_real_difference(team):
     team.write(
         team.source, team.source.read_text() + "\n@if env.set STAGE\nStaged.\n@endif\nOn @{env STAGE fallback=dev}.\n"

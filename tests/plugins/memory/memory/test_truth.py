@@ -41,6 +41,16 @@ def test_a_newer_fact_comes_first_and_the_assistant_can_settle_it(project):
     assert len(recalled(project, "request timeout")) == 1
 
 
+def test_a_memory_that_waits_for_review_replaces_none_yet(project):
+    remember(project, OLD, key="old")
+    project.configure_user({"perseus_vault": {"review": True}})
+    assert "note/old stays" in remember(project, NEW, key="new", replaces="note/old")
+    assert "note/old stays" in project.cli("vault", "remember", NEW, "--key=new", "--replaces=note/old").stdout
+    assert project.cli("vault", "review", "--reject", "note/new").returncode == 0
+    (line,) = recalled(project, "request timeout")
+    assert OLD in line
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from perseus_core import Diagnostic, hookimpl
+from perseus_core import Call, Diagnostic, Tool, hookimpl
 from perseus_plugin_memory.pointer import POINTER
 from perseus_plugin_memory.profiles import IN_TRACKED_FILES
 
 if TYPE_CHECKING:
     from perseus_core import Document, Engine, Record, Segment, Target
+
+_SCOPES = ("workspace", "global", "all")
 
 
 @hookimpl(tryfirst=True)
@@ -27,10 +29,10 @@ def perseus_fit(engine: Engine, document: Document, target: Target) -> Document 
     answers: dict[Record, str] = {}
     for segment in document.segments:
         record = segment.record
-        if not _is_memory(segment) or (record and record.call.line and record.call["scope"]):
+        if not _is_memory(segment) or (record and record.call.line and record.call["scope"] in _SCOPES):
             segments.append(segment)
         elif record and record.call.line and record not in answers:
-            answers[record] = engine.invoke("memory", _for_workspace(record)).output
+            answers[record] = _for_workspace(engine, record.call)
             segments.append(segment._replace(text=answers[record]))
     fitted = document.with_segments(segments)
     fitted.records = [record for record in document.records if record.name != "memory" or record.call.line]
@@ -47,6 +49,7 @@ def _is_memory(segment: Segment) -> bool:
     return record.name == "memory" and not record.failed if record else not segment.authored and POINTER in segment.text
 
 
-def _for_workspace(record: Record) -> dict[str, object]:
-    given = {name: value for name, value in record.call.arguments.items() if value is not None}
-    return given | {"scope": "workspace"}
+def _for_workspace(engine: Engine, written: Call) -> str:
+    """Still a line of its source, since the hits of a search from elsewhere count as used each time."""
+    call = Call(written.directive, written.arguments | {"scope": "workspace"}, written.text, written.file, written.line)
+    return engine.invoke(Tool("memory", lambda _, ctx: call.directive.resolve(call, ctx))).output

@@ -21,8 +21,8 @@ def remember(call: Call, ctx: Context) -> Output:
         raise DirectiveError("`replaces` needs the embedded Vault", "remember it under the older memory's key instead")
     receipt = vault.remember_text(engine, client, text, key=call["key"], is_global=is_global, **options)
     name, notice = f"{vault.CATEGORY}/{receipt.key}", engine.redactor.notice(text, call["key"], options)
-    if call["replaces"]:
-        notice += " " + vault.forget_replaced(engine, client, call["replaces"], name, is_global=is_global)
+    if old := call["replaces"]:
+        notice += " " + vault.forget_replaced(engine, client, old, name, is_global=is_global, state=receipt.state)
     older = vault.maybe_replaced(engine, client, text, name, is_global=is_global)
     question = vault.describe_replaced(older, 'call again with replaces="{}"')
     return Output(vault.describe(receipt, vault.CATEGORY, notice.strip()) + question, data=receipt._asdict())

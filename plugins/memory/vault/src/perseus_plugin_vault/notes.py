@@ -53,11 +53,15 @@ def maybe_replaced(engine: Engine, client: VaultClient, text: str, name: str, *,
     return [memory for memory in found.memories if memory.fields.get("maybe_replaced_by") == name][:2]
 
 
-def forget_replaced(engine: Engine, client: VaultClient, old: str, new: str, *, is_global: bool) -> str:
-    """It stays in the Vault's history. Returns what to say."""
+def forget_replaced(
+    engine: Engine, client: VaultClient, old: str, new: str, *, is_global: bool, state: State | None = None
+) -> str:
+    """It stays in the Vault's history. `state` is the new one's. Returns what to say."""
     category, key = split_name(old)
     if f"{category}/{key}" == new:
         return ""
+    if state is State.PENDING_REVIEW:  # a rejection would leave neither
+        return f"{category}/{key} stays; forget it once the new one is approved."
     scope = "" if is_global else writing_scope(engine)
     with as_perseus_errors():
         if not client.forget(category, key, workspace_hash=scope, reason=f"replaced by {new}"):

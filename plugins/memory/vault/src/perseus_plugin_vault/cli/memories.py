@@ -59,7 +59,9 @@ def remember(
             engine, client, content, category=category, key=key, is_global=is_global, **options
         )
         name = f"{category}/{receipt.key}"
-        forgotten = notes.forget_replaced(engine, client, replaces, name, is_global=is_global) if replaces else ""
+        forgotten = ""
+        if replaces:
+            forgotten = notes.forget_replaced(engine, client, replaces, name, is_global=is_global, state=receipt.state)
         older = notes.maybe_replaced(engine, client, content, name, is_global=is_global)
     notice = engine.redactor.notice(content, key, category, options)
     if as_json:
