@@ -201,6 +201,7 @@ def test_a_command_that_only_names_tests_is_not(command):
 
 def test_a_status_that_may_be_another_commands_is_not_reported():
     assert result_of("pytest | tail -1", "1 failed in 2s", False) == "1 failed in 2s"
+    assert result_of("npm test", "Tests 1 failed | 20 passed (21)", False) == "Tests 1 failed | 20 passed (21)"
     assert result_of("cd api && pytest 2>&1", "...", False) == "passed"
     assert result_of("pytest", "", False) == result_of("pytest", "Command moved to background", False) == ""
     assert result_of("go test ./...", "FAIL\tshop/cart\nok  \tshop/user", None) == "FAIL\tshop/cart"

@@ -43,6 +43,8 @@ def result_of(command: str, output: str, failed: bool | None) -> str:
     if failed is False:
         # No failure is reported for a command that is still running either.
         summary = _last(_SUCCESS, lines)
+        if re.search(_FAILURE, summary):  # some script has swallowed the status
+            return summary
         if summary or (lines and not re.search(_UNFINISHED, output)):
             return f"passed{f' ({summary})' if summary else ''}"
         return ""
