@@ -5,6 +5,7 @@ import json
 import pytest
 
 from perseus_core import Options
+from perseus_plugin_code_index import was_complete
 from perseus_plugin_conversation import Moment, ToolUse
 from perseus_plugin_find.moments import perseus_moment
 from perseus_plugin_handover.moments import perseus_moment as note_for_handover
@@ -242,6 +243,13 @@ def test_a_commit_during_the_conversation_is_found(shop, unhurried):
     shop.write("shop/zoo.py", "def feed_walrus(): ...\n")
     shop.commit("Open a zoo")
     assert "`shop/zoo.py`" in moment(shop, "prompt", "feed_walrus starves the walrus", notes)
+
+
+@pytest.mark.parametrize(("arguments", "is_ready"), [((), True), (("--dry-run",), False), (("--no-install",), False)])
+def test_quickstart_readies_the_index_for_the_first_prompt(shop, arguments, is_ready):
+    shop.write("CLAUDE.md", "Be brief.\n")
+    assert shop.cli("quickstart", *arguments).returncode == 0
+    assert was_complete(shop.engine().context()) == is_ready
 
 
 def test_one_setting_turns_it_all_off(shop):

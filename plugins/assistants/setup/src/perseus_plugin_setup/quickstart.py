@@ -75,6 +75,9 @@ def quickstart(
         echo_text(f"Project:    {engine.workspace}\n")
     echo_text(f"Stack:      {', '.join(scaffold.stacks) or 'none found'}\nAssistants: {signs or 'none found'}\n\n")
     echo_text("".join(f"  {line}\n" for line in lines))
+    if is_rewired and not dry_run:
+        prepared = engine.plugins.collect("perseus_prepare", "perseus.setup", engine=engine)
+        echo_text("".join(f"  {line}\n" for line in prepared))
     report(note for note in scaffold.notes if note not in engine.config.diagnostics)
     steps = _next_steps(scaffold, wired, adopt=adopt, upgrade=upgrade, no_install=no_install)
     steps += _for_ignored(scaffold, [change.path for change in wiring.changes() if change.action != "keep"])

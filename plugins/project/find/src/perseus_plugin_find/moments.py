@@ -6,8 +6,8 @@ import re
 import time
 from typing import TYPE_CHECKING
 
-from perseus_core import DirectiveError, Options, git_root, hookimpl, stamp
-from perseus_plugin_find.settings import OFFER
+from perseus_core import DirectiveError, Options, hookimpl, stamp
+from perseus_plugin_find.settings import may_index_unasked
 
 if TYPE_CHECKING:
     from perseus_core import Context
@@ -31,11 +31,8 @@ def perseus_moment(moment: Moment) -> str | None:
         return None
     if moment.kind != "prompt" and (moment.notes.get("find.built") or moment.cause in ("subagent", "exit")):
         return None
-    root = git_root(moment.workspace)
-    if root is None or moment.time_left() < 0.5 or moment.notes.get("find.slow", 0) >= _SLOW_PROMPTS:
-        return None
-    # In a repository of dotfiles, all of the user's home would count as files that git would add.
-    if not moment.engine.config[OFFER] or root == moment.engine.user_home.resolve():
+    is_slow = moment.notes.get("find.slow", 0) >= _SLOW_PROMPTS
+    if is_slow or moment.time_left() < 0.5 or not may_index_unasked(moment.engine):
         return None
     started = time.monotonic()
     try:
