@@ -2,10 +2,11 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from perseus_core import Context, DirectiveError, code_span, git_folders, git_root, read_text_file
+from perseus_core import Context, DirectiveError, code_span, git_folders, git_root, main_checkout, read_text_file
 from perseus_plugin_records import counted
 
 MOST_RECORDED_FILES = 50
@@ -60,6 +61,20 @@ def current_branch(ctx: Context) -> str:
     except DirectiveError:
         return ""
     return position(ctx).branch if name == ".invalid" else name  # which a reftable repository writes there
+
+
+def other_worktrees(workspace: Path) -> list[Path]:
+    """The workspace's counterparts in the repository's other worktrees. It starts no git."""
+    if not (root := git_root(workspace)):
+        return []
+    main = main_checkout(workspace)
+    found = {main}
+    for link in git_folders(root)[1].glob("worktrees/*/gitdir"):
+        with suppress(DirectiveError, OSError, ValueError):
+            other = (link.parent / read_text_file(link).strip()).resolve().parent / workspace.relative_to(root)
+            if main_checkout(other) == main:  # anyone can ship a link to a folder, but not the link back
+                found.add(other)
+    return sorted(found - {workspace})
 
 
 def changes_since(ctx: Context, then: Position, moment: float, now: Position | None = None) -> Changes | None:

@@ -6,8 +6,7 @@ from perseus_core import ArgumentError, Context
 from perseus_plugin_checkpoints import settings
 from perseus_plugin_checkpoints.checkpoint import Checkpoint
 from perseus_plugin_checkpoints.file_store import FileCheckpoints
-from perseus_plugin_checkpoints.repository import MOST_RECORDED_FILES, current_branch, position
-from perseus_plugin_checkpoints.worktrees import other_worktrees
+from perseus_plugin_checkpoints.repository import MOST_RECORDED_FILES, current_branch, other_worktrees, position
 from perseus_plugin_records import current_agent, earlier_paths, iso_time, note_place, storable
 
 _LONGEST_TTL = 100 * 365 * 86400
