@@ -121,3 +121,16 @@ def test_config_keys(project):
         (4, 1, "warning", "unknown-key"),
     ]
     assert all(one.hint for one in findings)
+
+
+def test_a_name_too_long_for_the_disk_is_only_missing(project):
+    project.write_source(f"@read {'a' * 300}\n")
+    assert [one.code for one in Checker(project.engine()).check_file(project.source)] == ["missing-file"]
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_a_lone_carriage_return_ends_a_line(project, is_saved):
+    text = "@perseus\n\r@read gone.txt\r```\r*"
+    file = project.write(project.source, text if is_saved else "")
+    found = Checker(project.engine(), {} if is_saved else {file: text}).check_file(file)
+    assert (3, "missing-file") in [(one.line, one.code) for one in found]

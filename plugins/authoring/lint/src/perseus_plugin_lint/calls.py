@@ -21,7 +21,7 @@ class CallChecker:
         is_optional = not call.literal or bool(call.with_role("fallback"))
         for name in [] if is_optional else paths_of(call):
             try:
-                if not (path := ctx.path(name)).exists():
+                if not os.path.exists(path := ctx.path(name)):
                     raise MissingFileError(f"{name} does not exist", self._renamed(path) or _cure(name, path, call))
             except DirectiveError as error:
                 yield self._finding(call, error, name)

@@ -1,5 +1,6 @@
 """All that `perseus check` and the language server have to say about a file. Nothing runs."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -36,7 +37,7 @@ class Checker:
 
     def text_of(self, file: Path) -> str:
         text = self._unsaved.get(resolved(file))
-        return read_text_file(file) if text is None else text.removeprefix("\ufeff").replace("\r\n", "\n")
+        return read_text_file(file) if text is None else re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
     def check_file(self, file: Path) -> list[Diagnostic]:
         """The findings in a file and in all that it includes."""
