@@ -44,7 +44,7 @@ def needs_of(ctx: Context, briefing: Briefing) -> tuple[list[Need], list[Place]]
 
 
 def _work_out(ctx: Context, path: str) -> Any:
-    from perseus_directive_toolchain.stated import stated_version
+    from perseus_directive_toolchain.stated import with_stated_versions
     from perseus_plugin_commands import briefing_of
     from perseus_plugin_manifests import LOCK_FILES, Project
 
@@ -57,9 +57,7 @@ def _work_out(ctx: Context, path: str) -> Any:
         stacks = [stack for stack in dict.fromkeys([*briefing.stacks, *installs]) if stack]
         found = project.requirements(folder)
         found = [one for one in found if one.tool not in _STACK_OF or _STACK_OF[one.tool] in stacks]
-        vague = sorted({one.tool for one in found} - {one.tool for one in found if one.wanted})
-        found += filter(None, (stated_version(folder, tool) for tool in vague))
-        needs += [Need(*one) for one in found]
+        needs += [Need(*one) for one in with_stated_versions(folder, found)]
         manifests = {
             stack: next((one.path for one in (folder, *folder.parents) if one.first(*LOCK_FILES[stack])), folder.path)
             for stack in stacks

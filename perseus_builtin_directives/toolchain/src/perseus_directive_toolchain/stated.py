@@ -1,23 +1,36 @@
-"""The versions that a project asks for only in its guides, or only uses in CI."""
+"""The versions that a project asks for in its guides, or uses in CI, beyond what its manifests say."""
 
 import re
 
 from perseus_plugin_commands import guide_texts
-from perseus_plugin_manifests import Folder, Requirement
+from perseus_plugin_manifests import Folder, Requirement, satisfies
 
 _SPELLINGS = {
     "node": r"Node(?:\.?js)?", "python": "Python", "java": "(?:Java|JDK|OpenJDK)", "ruby": "Ruby", "php": "PHP",
     "go": "Go", "deno": "Deno", "bun": "Bun", "pnpm": "pnpm", "elixir": "Elixir", "rust": "Rust",
 }  # fmt: skip
+_BUILT_WITH_NEWER = ("java", "node")
 _NUMBER = r"(\d+(?:\.\d+)?)(?:\.[\dx]+)?"
 _TO_BUILD = r"[)*_`+]*(?: or (?:later|newer|higher|above|better))?(?: is (?:required|needed))? to (?:build|compile)\b"
 _GAP = r"(?:\]\([^)]*\))?[\s*_`:(]*(?:version\s+)?"
 
 
-def stated_version(folder: Folder, tool: str) -> Requirement | None:
-    """The lowest version that the guides allow, else the lowest that CI runs."""
-    if not (name := _SPELLINGS.get(tool)):
-        return None
+def with_stated_versions(folder: Folder, declared: list[Requirement]) -> list[Requirement]:
+    """A manifest often names the oldest version that the product runs on, and the build needs a newer one."""
+    found = []
+    for tool in sorted({one.tool for one in declared} & _SPELLINGS.keys()):
+        floors = [
+            _lowest(numbers) for one in declared if one.tool == tool and (numbers := re.findall(_NUMBER, one.wanted))
+        ]
+        stated = _in_guides(folder, tool, is_declared=bool(floors)) or _in_ci(folder, tool, is_declared=bool(floors))
+        if stated and not any(satisfies(floor, stated.wanted) for floor in floors):
+            found.append(stated)
+    return found + declared
+
+
+def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | None:
+    """The lowest version that they allow."""
+    name = _SPELLINGS[tool]
     forms = (
         rf"\b{name}{_GAP}v?{_NUMBER}[*_`]*(?:\+| or (?:later|newer|higher|above))",
         rf"\b{name}{_GAP}(?:>=|≥)\s*v?{_NUMBER}",
@@ -26,13 +39,22 @@ def stated_version(folder: Folder, tool: str) -> Requirement | None:
     for file, text in (page for one in (folder, *folder.parents) for page in guide_texts(one).items()):
         if to_build := re.search(rf"\b{name}{_GAP}v?{_NUMBER}{_TO_BUILD}", text):
             return Requirement(tool, f">={to_build[1]}", file)
-        if tool == "java" and "readme" in file.lower():
-            continue  # it names the oldest Java that the product runs on, and the build needs a newer one
+        # A README speaks to users, who need less than the build does.
+        is_for_users = "readme" in file.lower() and (is_declared or tool == "java")
+        if is_for_users or (is_declared and tool not in _BUILT_WITH_NEWER):
+            continue
         # A guide often names a higher version for one feature.
         if numbers := [
             number for form in forms for number in re.findall(form, text, re.IGNORECASE if tool != "go" else 0)
         ]:
             return Requirement(tool, f">={_lowest(numbers)}", file)
+    return None
+
+
+def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | None:
+    """The lowest version that it runs."""
+    if is_declared and tool != "java":
+        return None
     root = (folder, *folder.parents)[-1]
     files = [*root.glob(".github/workflows/*.y*ml"), *root.glob(".github/actions/*/action.y*ml")]
     text = "\n".join(map(root.text, files[:40]))
@@ -42,7 +64,9 @@ def stated_version(folder: Folder, tool: str) -> Requirement | None:
     values += [value for name in sorted(references) for value in _values(text, name)]
     values = [value for value in values if not re.search(r"\b(?:matrix|env)\.", value)]
     numbers = [number for value in values for number in re.findall(_NUMBER, re.sub("#.*", "", value))]
-    is_known = numbers and not any("$" in value for value in values)
+    numbers = [number.removeprefix("1.") for number in numbers] if tool == "java" else numbers
+    # One version may be just the newest, but the lowest of several is as low as the build goes.
+    is_known = len(set(numbers)) > is_declared and not any("$" in value for value in values)
     return Requirement(tool, f">={_lowest(numbers)}", "CI") if is_known else None
 
 

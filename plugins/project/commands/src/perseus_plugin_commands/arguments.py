@@ -17,7 +17,7 @@ _OTHER_JOB = re.compile(
 _SELECTS = re.compile(
     r"-k|-t|-R|--?run|--(?:filter|tests|testNamePattern|grep|plain-name|name|test-name-pattern)|-Dtest"
 )
-_NARROWS = re.compile(
+NARROWS = re.compile(
     r"-p|-pl|-P(?:[\w,-]*[a-z])?$|--(?:package|projects?|activate-profiles|target|doc|lib|bins?|test|examples?|no-default-features|only[\w-]*|"
     r"manifest-path|testsuite|suite|framework|browser|changed|python|sanitize|platform|no-group|filter|workspace=.*)"
 )
@@ -31,7 +31,7 @@ SWITCH = re.compile(
     r"no-(?:interaction|progress|ansi|fail-fast|daemon|root|audit|fund|cache|color)|ansi|prefer-[\w-]+|non-interactive|"
     r"recursive|init|in-place|noEmit|parallel|reload|output-on-failure|show-diff-on-failure|set-exit-if-changed|"
     r"warnings-as-errors|check-formatted|verify-no-changes|dry-run|auto-?correct[\w-]*|experimental-[\w-]+|"
-    r"batch-mode|continue)"
+    r"batch-mode|continue|tests)"
 )
 CONFIGURES = re.compile(
     r"-[cCrI]|--?tags|--(?:config\w*|require|import|loader|test-dir|preset|features|settings|ds|env-file|allow-\w+)"
@@ -45,6 +45,9 @@ _EVERYDAY_SETTING = r"CI|PYTHONPATH|CGO_ENABLED|NODE_OPTIONS|NODE_ENV|TZ|\w+_LOG
 _WHOLE = frozenset({".", "./...", "...", "test", "tests", "spec", "src", "lib", "app", "--"})
 _EVERYDAY_LIST = re.compile(r"(?:(?:requirements|reqs|dev\w*|test\w*|base|all|local|common|main|ci|lock)[-_.])+txt")
 _TEST_FILE = re.compile(r"[\w./<>{}-]*(?:\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart|go|feature)\b|::\w)")
+_CHECK_FLAGS = (
+    r" (?:-- --check|--check(?:-formatted)?|--verify-no-changes|--set-exit-if-changed|--dry-run|--diff|--test)(?= |$)"
+)
 
 
 class Argument(NamedTuple):
@@ -70,6 +73,11 @@ def arguments_of(text: str) -> list[Argument]:
     return found
 
 
+def without_checking(line: str) -> str:
+    """The same formatter, with the same files, told to write."""
+    return re.sub(_CHECK_FLAGS, "", re.sub(r"(prettier.*?) (?:--check|-c|--list-different|-l)\b", r"\1 --write", line))
+
+
 def setting_cost(launcher: str) -> float:
     """A variable set in front of a command mostly picks a variant of it."""
     names = re.findall(r"(?:^| )([A-Za-z_]\w*)=", launcher)
@@ -93,17 +101,21 @@ def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: b
             added = _flag_cost(flag, purpose)
             cost += added or 0
             doubt = doubt if added is not None else 0.5 if label == purpose else _UNKNOWN
-        is_test_file = _TEST_FILE.match(value) and "*" not in value and not CONFIGURES.fullmatch(flag)
-        if is_test and (PLACEHOLDER.search(f" {value}") or (is_test_file and not written.startswith(f"{flag}="))):
+        is_test_file = _TEST_FILE.match(value) and "*" not in value and not written.startswith(f"{flag}=")
+        if is_test and not CONFIGURES.fullmatch(flag) and (PLACEHOLDER.search(f" {value}") or is_test_file):
             is_one = True
         elif purpose == "install" and flag in ("--group", "--extra", "--with", "-E", "-G"):
             cost += 0 if re.search("dev|test|all", value) else PARTIAL / 2
         elif value and flag in ("", "-r", "-e", "--project"):
             added = _operand_cost(value, purpose, folder)
-            if added is None and not (is_test and "/" not in value and (takes_names or is_one or "." in value)):
+            is_name = "/" not in value and (takes_names or is_one or re.fullmatch(r"\w+(?:\.\w+)+", value))
+            if added is None and not (is_test and is_name):
                 return None
             is_one |= added is None
             cost += 0 if selects else (added or 0) / (2 if label == purpose else 1)
+    paths = [one for one in arguments if not one.flag and folder.has(one.value)]
+    if is_one and not selects and len(paths) > 1:
+        return None  # several files are neither one test nor all
     if not is_one and PLACEHOLDER.search(f" {text}"):
         return None
     return "one test" if is_one else purpose, cost + doubt
@@ -115,7 +127,7 @@ def _flag_cost(flag: str, purpose: str) -> float | None:
         return 0
     if purpose == "run" and flag in ("--", "-c", "-e"):
         return None  # what follows is one job for the program
-    costs = ((_NARROWS, PARTIAL), (_COSTLY, 1), (SWITCH, 0.15), (CONFIGURES, 0.15), (_TUNES, 0.15))
+    costs = ((NARROWS, PARTIAL), (_COSTLY, 1), (SWITCH, 0.15), (CONFIGURES, 0.15), (_TUNES, 0.15))
     return next((cost for pattern, cost in costs if pattern.fullmatch(flag)), None)
 
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
+from perseus_plugin_commands.arguments import setting_cost, without_checking
 from perseus_plugin_commands.guides import ASIDE, CONVENTION, RUNNER, WORKFLOW
+from perseus_plugin_commands.habits import Habits
 from perseus_plugin_commands.house_rules import HouseRules
 from perseus_plugin_commands.meaning import Interpreter
+from perseus_plugin_commands.native_builds import configured_builds
 from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.shell import calls
@@ -16,9 +18,6 @@ from perseus_plugin_manifests import Folder, conventions_of, python_manager, scr
 
 USUAL, DERIVED = "convention", "derived"
 _LONGEST = 120
-_CHECK_FLAGS = (
-    r" (?:-- --check|--check(?:-formatted)?|--verify-no-changes|--set-exit-if-changed|--dry-run|--diff|--test)(?= |$)"
-)
 
 
 class Candidate(NamedTuple):
@@ -38,12 +37,12 @@ class Evidence:
         self.interpreter = Interpreter(folder)
         self._rules = HouseRules(folder)
         in_ci = (folder, *folder.parents)[-1].once(workflow_mentions)
-        self._mentions = [one for one in (*self._rules.said, *in_ci) if one.folder == folder.path]
+        self.mentions = [one for one in (*self._rules.said, *in_ci) if one.folder == folder.path]
         self.heeded: dict[str, str] = {}
         """The warnings that ruled a command out, each with its file."""
 
     def candidates(self) -> list[Candidate]:
-        found = [*self._mentioned(), *self._cmake_builds(), *self._defined(), *self._usual()]
+        found = [*self._mentioned(), *self._native_builds(), *self._defined(), *self._usual()]
         sources: dict[tuple[str, str], set[str]] = {}
         for one in found:
             sources.setdefault((one.purpose, one.meaning.identity), set()).add(one.source)
@@ -84,38 +83,37 @@ class Evidence:
         return candidate._replace(line=line) if is_short and line.isprintable() else None
 
     def _mentioned(self) -> Iterator[Candidate]:
-        for mention in dict.fromkeys(self._mentions):
+        for mention in dict.fromkeys(self.mentions):
             meaning, line = self.interpreter.meaning(mention.call, mention.label), mention.call.text
             if meaning and meaning.only_checks and not meaning.script:
                 if "format" in meaning.costs:  # for want of any other linter
                     yield Candidate("lint", line, mention.file, CONVENTION + 1 + meaning.costs["format"] / 4, meaning)
                 # The same formatter, with the same files, told to write.
-                line = re.sub(r"(prettier.*?) (?:--check|-c|--list-different|-l)\b", r"\1 --write", line)
-                line = re.sub(_CHECK_FLAGS, "", line)
+                line = without_checking(line)
                 meaning = self.interpreter.meaning(calls(line)[0])
             for purpose, cost in meaning.costs.items() if meaning else ():
                 if meaning and _is_meant(mention, purpose, meaning):
                     # The project's own script knows what its tools need, and a tool that is only spoken of may be
                     # there as an example of anything.
                     standing = -0.3 * (cost == 0) if meaning.script else 0 if mention.is_advice else RUNNER
-                    yield Candidate(purpose, line, mention.file, mention.cost + cost + standing, meaning)
+                    cost += standing - self._relief(mention)
+                    yield Candidate(purpose, line, mention.file, mention.cost + cost, meaning)
 
-    def _cmake_builds(self) -> Iterator[Candidate]:
-        """The one build that takes two commands. It has to make the tests too, or ctest would find none."""
-        usual = " ".join(line for _, purpose, line in self.folder.once(conventions_of) if purpose == "build")
-        for first, second in pairwise(self._mentions if "CMakeLists.txt" in self.folder.files else ()):
-            switch = "" if re.search("TEST|--preset", first.call.text) else "".join(re.findall(r" -D\w+=ON", usual))
-            line = f"{first.call.text}{switch} && {second.call.text}"
-            is_pair = re.fullmatch(r"cmake (?:.* )?(?:-B|--preset).* && cmake --build .*", line)
-            is_other = re.search(r"[$<]|\.\.|--target|Visual|Xcode|INSTALL|TOOLCHAIN|(?i:TEST\w*=(?:OFF|0))", line)
-            # CI builds many variants, and each of its options is there for one of them.
-            is_variant = _is_ci(first) and re.search(r" -G| -D ?(?!CMAKE_BUILD_TYPE|\w*TEST)|--preset.(?!def)", line)
-            if is_pair and not (is_other or is_variant):
-                cost = first.cost + 0.5 * first.call.text.count(" -D")
-                yield Candidate("build", line, first.file, cost, Meaning({}, "C/C++", "cmake"))
+    def _relief(self, mention: Mention) -> float:
+        """A variable picks no variant if a guide never gives the command without one."""
+        alike = (one.call for one in self.mentions if (one.file, one.call.core) == (mention.file, mention.call.core))
+        added = setting_cost(mention.call.launcher)
+        return (
+            max(added - 0.5, 0) if added and not mention.is_in_ci and all("=" in one.launcher for one in alike) else 0
+        )
+
+    def _native_builds(self) -> Iterator[Candidate]:
+        for line, first in configured_builds(self.folder, self.mentions):
+            cost = first.cost + 0.5 * first.call.text.count(" -D")
+            yield Candidate("build", line, first.file, cost, Meaning({}, "C/C++", first.call.program))
 
     def _defined(self) -> Iterator[Candidate]:
-        in_use = {one.call.words[0] for one in self._mentions}
+        in_use = {one.call.words[0] for one in self.mentions}
         # A tox.ini often outlives the use of tox.
         for found in (
             one for one in scripts_of(self.folder) if one.runner != "tox" or "tox" in in_use or self._requires_tox()
@@ -126,10 +124,10 @@ class Evidence:
                 extra = {"tox": 1, "nox": 1, "script": 0.3}.get(found.runner, 0)
                 if meaning:
                     line, file = self._in_environment(script.line, meaning), self.folder.place(found.file)
-                    yield from (
-                        Candidate(one, line, file, RUNNER + extra + cost, meaning)
-                        for one, cost in meaning.costs.items()
-                    )
+                    for purpose, cost in meaning.costs.items():
+                        # A build script that nothing speaks of mostly makes the release's files.
+                        doubt = 2.5 * (found.runner == "script" and purpose == "build")
+                        yield Candidate(purpose, line, file, RUNNER + extra + cost + doubt, meaning)
 
     def _requires_tox(self) -> bool:
         files = [*self.folder.glob("pyproject.toml"), *self.folder.glob("*requirements*.txt")]
@@ -146,20 +144,20 @@ class Evidence:
         equipment = self.interpreter.equipment
         if equipment.composes_itself and len(equipment.stacks) > 1 and "Dockerfile" in self.folder.files:
             usual.append(("Docker", "run", "docker compose up"))
-        for stack, purpose, line in usual:
-            known = self.interpreter.meaning(calls(line)[-1]) if calls(line) else None
+        habits = Habits(self.folder, (one.call for one in self.mentions), self.interpreter.scripts.values())
+        for stack, purpose, plain in usual:
+            if not (line := habits.followed(plain)):
+                continue
+            known = self.interpreter.meaning(calls(plain)[-1]) if calls(plain) else None
             meaning = known._replace(stack=stack) if known else Meaning({}, stack, line)
             yield Candidate(purpose, line, USUAL, CONVENTION + {"": 0.5, "Docker": 1}.get(stack, 0), meaning)
 
 
-def _is_ci(mention: Mention) -> bool:
-    return mention.file.endswith((".yml", ".yaml"))
-
-
 def _is_meant(mention: Mention, purpose: str, meaning: Meaning) -> bool:
-    if _is_ci(mention) and (
+    if mention.is_in_ci and (
         purpose in ("one test", "run") or re.search(r"(?:^|[ /.])(?:ci|github)/", mention.call.text)
     ):
         return False  # CI does these for reasons of its own, and its own scripts expect its machines
     # Outside its part for developers, a README mostly tells users what to run in their own projects.
-    return mention.cost < ASIDE or bool(meaning.script) or purpose != "run" or meaning.stack != "Python"
+    is_generic = purpose in ("lint", "format", "type check") or (purpose, meaning.stack) == ("run", "Python")
+    return mention.is_in_ci or mention.cost < ASIDE or bool(meaning.script) or not is_generic

@@ -4,8 +4,14 @@ import re
 
 from perseus_plugin_commands.briefing import PURPOSES, Briefing, Choice
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
+from perseus_plugin_commands.fitting import (
+    following_the_build,
+    of_one_build,
+    of_one_build_tool,
+    with_an_install_that_serves,
+)
 from perseus_plugin_commands.guides import CONVENTION
-from perseus_plugin_commands.one_test import as_template, contradicts, one_test
+from perseus_plugin_commands.one_test import as_template, one_test_candidates
 from perseus_plugin_commands.packages import Package, packages_of, source_count, stack_shares
 from perseus_plugin_commands.shell import PLACEHOLDER, calls
 from perseus_plugin_manifests import LOCK_FILES, Folder, Project, conventions_of, package_manager
@@ -15,6 +21,7 @@ _NAMED_PACKAGES = 12
 _DETAILED_PACKAGES = 3
 _GENERAL_RUNNERS = ("make", "just", "task", "mise")
 _ONLY_REQUIREMENTS = r"pip3? install(?: -r \S+)+$"
+_PROGRAM_NAME = r"(?i)(?:^|[/._-])(?:cli|bin|app|server|web|api|tui|main)$"
 _BUILT_TOGETHER = ("Rust", "Go", "Java", ".NET")
 
 
@@ -88,11 +95,13 @@ def _main_program(project: Project, packages: list[Package], stack: str) -> list
 
     if stack not in _BUILT_TOGETHER:
         packages = [one for one in packages[:1] if one.sources * 2 > source_count(project)]
+    # Its name tells the product from a helper: `shop-cli`, or `shop` beside the larger `shop-core`.
+    largest = packages[0].path if packages else ""
     programs = [one.path for one in packages if is_program(one)]
-    if len(programs) > 1:
-        named = [path for path in programs if re.search(r"(?i)[/._-]cli$|^cli$", path)]
-        programs = programs[:1] if programs[0] == packages[0].path else named
-    return [one for one in _of_package(project, programs[0]) if one.purpose == "run"] if len(programs) == 1 else []
+    named = [path for path in programs if largest.startswith(path) or re.search(_PROGRAM_NAME, path)]
+    if len(named) > 1:
+        named = [largest] if largest in named else [path for path in named if path.lower().endswith("cli")]
+    return [one for one in _of_package(project, named[0]) if one.purpose == "run"] if len(named) == 1 else []
 
 
 def _of_package(project: Project, path: str) -> list[Choice]:
@@ -101,28 +110,25 @@ def _of_package(project: Project, path: str) -> list[Choice]:
 
 
 def _choices(project: Project, evidence: Evidence) -> list[Choice]:
-    folder, found = evidence.folder, _of_one_build_tool(evidence.candidates())
+    folder, found = evidence.folder, of_one_build(of_one_build_tool(evidence.candidates(), evidence))
     stacks, present = _stacks(project, evidence)
     chosen: list[Candidate] = []
     for purpose in PURPOSES:
         offered = [one for one in found if one.purpose == purpose and one.cost < CONVENTION + 1.5]
         if purpose == "one test":
-            tests = [one for one in chosen if one.purpose == "test"]
-            offered = [one for one in offered if not contradicts(one, tests)]
-            derived = (one_test(one, evidence.interpreter) for one in tests)
-            offered += filter(None, (one and evidence.as_the_author_would(one) for one in derived))
-            offered.sort(key=lambda one: one.cost)
+            offered = one_test_candidates([one for one in chosen if one.purpose == "test"], found, evidence)
+            offered = following_the_build(offered, found)
         if purpose == "run" and any(re.search(_ONLY_REQUIREMENTS, one.line) for one in chosen):
             offered = [one for one in offered if " " in one.line or "/" in one.line]  # its program is not installed
-        chosen += _best(
-            offered,
-            stacks,
-            present if purpose == "install" or (purpose == "build" and stacks[:1] in (["PHP"], ["Ruby"])) else stacks,
-        )
+        # A smaller stack, such as a web client, has its own install, and may be all that is built or has types.
+        is_left = purpose in ("build", "type check") and stacks[:1] in (["PHP"], ["Ruby"], ["Python"], ["Go"])
+        best = _best(offered, stacks, present if purpose == "install" else stacks)
+        chosen += best or (_best(offered, stacks, present) if is_left else [])
     served = {one.meaning.stack for one in chosen if one.purpose == "install"}
     if any(one.meaning.runner == "npm" for one in chosen) and served.isdisjoint({"", "Node"}):
         chosen += [one for one in found if (one.purpose, one.meaning.stack) == ("install", "Node")][:1]
-    choices = [_choice(one, folder) for one in _in_one_build_folder(chosen)]
+    chosen = with_an_install_that_serves(chosen, found, folder)
+    choices = [_choice(one, folder) for one in chosen]
     if folder.parents and (top := _installed_from(folder, stacks)):
         above = [
             one for one in _choices(project, Evidence(top)) if one.purpose == "install" and one.stack in ("", "Node")
@@ -143,13 +149,17 @@ def _stacks(project: Project, evidence: Evidence) -> tuple[list[str], list[str]]
 
 def _best(offered: list[Candidate], stacks: list[str], served: list[str]) -> list[Candidate]:
     """One for the main stack or the whole project, and one for each other stack that this leaves out."""
-    first = next((one for one in offered if not stacks or one.meaning.stack in ("", "Docker", stacks[0])), None)
+    wanted = ("", "Docker", *(stacks if offered and offered[0].purpose == "run" else stacks[:1]))
+    first = next((one for one in offered if not stacks or one.meaning.stack in wanted), None)
     if first and first.meaning.stack in ("", "Docker"):
         return [first]
     recipes = [
         one for one in offered if one.meaning.runner in _GENERAL_RUNNERS and one.line.endswith(f" {one.purpose}")
     ]
-    if recipes and (not first or first.source == USUAL):
+    is_whole = (
+        len(stacks) > 1 and first and recipes and not recipes[0].meaning.stack and recipes[0].cost < first.cost + 1
+    )
+    if recipes and (not first or first.source == USUAL or is_whole):
         return recipes[:1]  # a plain `make lint` is meant for the whole folder, whichever of its tools we know
     others = (next((one for one in offered if one.meaning.stack == stack), None) for stack in served[1:])
     extra = [one for one in others if one and (one.meaning.stack in stacks or one.source != USUAL)]
@@ -158,31 +168,6 @@ def _best(offered: list[Candidate], stacks: list[str], served: list[str]) -> lis
     if first and first.source == USUAL and any(one.meaning.runner in _GENERAL_RUNNERS for one in extra):
         return extra
     return [first, *extra] if first else extra
-
-
-def _of_one_build_tool(found: list[Candidate]) -> list[Candidate]:
-    """Where a project can be built in two ways, a test of the one does not follow a build of the other."""
-    for tools, purposes in (
-        (("mvn", "gradle"), ("test", "build")),
-        (("cmake|ctest", "meson", "make check|autoreconf|autogen|configure"), ("build",)),
-    ):
-        sides = {one.line: tool for one in found for tool in tools if re.match(rf"[./]*(?:{tool})", one.line)}
-        best = next((sides.get(one.line) for one in found if one.purpose in purposes), None)
-        found = [one for one in found if not best or sides.get(one.line, best) == best]
-    return found
-
-
-def _in_one_build_folder(chosen: list[Candidate]) -> list[Candidate]:
-    """ctest and Meson must look where the chosen build wrote."""
-    build = next((one.line for one in chosen if one.purpose == "build"), "")
-    folder = re.search(r'(?:cmake --build|meson compile -C) "?(?:\./)?(\w[^\s"]*)', build)
-    return [
-        one._replace(line=re.sub(r"(--test-dir |^meson test -C )\S+", lambda flag: flag[1] + folder[1], one.line))
-        if folder
-        else one
-        for one in chosen
-        if folder or not (one.line.startswith("ctest --test-dir") and one.source in (USUAL, DERIVED))
-    ]
 
 
 def _installed_from(folder: Folder, stacks: list[str]) -> Folder | None:

@@ -62,6 +62,8 @@ class Equipment:
         text = "\n".join(map(self.folder.text, self.folder.glob("*compose*.y*ml")))
         # Among dozens of services, one names those that one wants.
         is_small = starts and sum(len(one.services) for one in declared_ports(self.folder)) <= _MOST_SERVICES
+        if re.search(r"(?m)^\s+(?:build|context): \W*(?:tests?|examples?|demo|e2e)\b", text):
+            return False
         return is_small and bool(re.search(r"(?m)^\s+build:|^\s+- ['\"]?\./?:|^include:", text))
 
     @cached_property

@@ -5,9 +5,10 @@ import re
 from perseus_plugin_commands.guides import GUIDE
 from perseus_plugin_commands.prose import Mention, prose_of
 from perseus_plugin_commands.shell import Call, calls
-from perseus_plugin_manifests import Folder, python_manager, python_tool
+from perseus_plugin_commands.tools import tools_of
+from perseus_plugin_manifests import Folder, node_launcher, python_manager, python_tool
 
-_PYTHON_PROGRAMS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "pre-commit", "poe")
+_PYTHON_PROGRAMS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "pre-commit", "poe", "tox", "nox")
 _PHP_PROGRAMS = ("phpunit", "pest", "paratest", "phpcs", "phpcbf", "php-cs-fixer", "pint", "phpstan", "psalm")
 _KEEPS_THE_LOCK = ("--frozen", "--locked", "--no-sync")
 
@@ -35,9 +36,9 @@ class HouseRules:
         if len(found := calls(line)) != 1:
             return line
         if not found[0].launcher:
-            line = (self._usual_launcher(found[0].words[0]) or self._environment(found[0].words[0])) + line
+            line = (self._usual_launcher(found[0].words[0]) or self._environment(found[0])) + line
         elif re.fullmatch(r"python3? -m ", found[0].launcher):
-            line = self._environment(found[0].words[0]) + line
+            line = self._environment(found[0]) + line
         for flag in _KEEPS_THE_LOCK:
             uses = [flag in one.text for one in self._in_context_files if one.text.startswith("uv run ")]
             is_usual = sum(uses) * 2 > len(uses) or ("uv", flag) in self._demands
@@ -49,11 +50,16 @@ class HouseRules:
         launchers = [*{one.launcher for one in self._in_context_files if one.words[0] == program and one.words[1:]}]
         return launchers[0] if len(launchers) == 1 and not re.search("=|coverage|--python", launchers[0]) else ""
 
-    def _environment(self, program: str) -> str:
+    def _environment(self, call: Call) -> str:
         """A guide takes an activated environment for granted, and an assistant's shell has none."""
+        program = call.words[0]
+        if "/" in program:
+            return ""
         if program in ("rspec", "rubocop", "standardrb", "rake"):
             gems = "".join(map(self._folder.text, self._folder.matching("Gemfile", "*.gemspec")))
             return "bundle exec " if re.search(rf"""["']{program[:7]}""", gems) else ""
+        if any(tool.stack == "Node" and tool.needs == "=" for tool, _ in tools_of(call.core)):
+            return f"{node_launcher(self._folder)} "
         if program in _PHP_PROGRAMS:
             return "vendor/bin/" if "composer.json" in self._folder.files else ""
         manager = python_manager(self._folder) if program in _PYTHON_PROGRAMS else ""

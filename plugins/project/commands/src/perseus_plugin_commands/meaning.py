@@ -147,9 +147,10 @@ class Interpreter:
             if re.search(r"(?:^| )(?:-w|--workspace|--filter|-F)[ =]", arguments) and runner == "npm":
                 continue  # another package's script of that name
             if verdict and (verdict[0] == "one test" or "<" not in script.line):
-                meaning.costs[verdict[0]] = (
-                    cost + verdict[1] + _ONLY_CHECKS * (purpose == "format" and meaning.only_checks)
-                )
+                # Whatever it runs, a `format` beside a `format:fix` is not the one that writes.
+                writer = any((runner, f"{script.name}{end}") in self.scripts for end in (":fix", "-fix", ":write"))
+                only_checks = purpose == "format" and (meaning.only_checks or (writer and not steps))
+                meaning.costs[verdict[0]] = cost + verdict[1] + _ONLY_CHECKS * only_checks
         return meaning if meaning.costs else None
 
     def _script(self, call: Call) -> tuple[str, Command, str] | None:

@@ -14,7 +14,7 @@ _NAMES = (
     ("test", NARROW, r"cibuild"),
     ("lint", 0, r"lint"),
     ("lint", 1, r"linters?|linting|clippy|eslint|rubocop|phpcs"),
-    ("lint", 1, r"lint-(?:check|all|code)|(?:check|test|run)-lint|cs-check|check-cs"),
+    ("lint", 1, r"lint-(?:check|all|code)|(?:check|test|run)-(?:es)?lint|cs-check|check-cs"),
     ("lint", 2, r"lint-(?:js|ts|py|python|go|rust|php|eslint|src)|vet|style"),
     ("lint", 3, r"lint-fix"),
     ("format", 0, r"format|fmt|reformat"),
@@ -26,7 +26,7 @@ _NAMES = (
     ("build", 0, r"build"),
     ("build", 1.5, r"compile|build-(?:all|dev|debug)"),
     ("run", 0, r"dev"),
-    ("run", 0.5, r"start|run|serve|server|runserver|(?:start|run)-dev|dev-(?:server|start)"),
+    ("run", 0.5, r"start|run|serve|server|runserver|(?:start|run)-(?:dev|server|app|local)|dev-(?:server|start)"),
     ("run", 2, r"up|cli|(?:dev|run)-cli"),
 )  # fmt: skip
 _PART = r"^(?:py|python|go|rust|php|backend|common)-|-(?:py|python|go|rust|php|backend)$"

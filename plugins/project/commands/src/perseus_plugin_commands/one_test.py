@@ -3,32 +3,59 @@
 import re
 
 from perseus_plugin_commands.arguments import CONFIGURES, SWITCH, arguments_of
-from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate
+from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
+from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.meaning import Interpreter
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import Tool
 from perseus_plugin_manifests import Folder, node_launcher
 
 _HAND_ARGUMENTS_ON = ("npm", "composer", "deno", "mix", "poe", "pdm")
-_POSARGS = {"tox": ("tox.ini", r"\bpytest\b.*(?:\\\n.*)*\{posargs"), "nox": ("noxfile.py", r"session\.posargs")}
+_POSARGS = {"tox": ("tox.ini", r"\bpy\.?test\b.*(?:\\\n.*)*\{posargs"), "nox": ("noxfile.py", r"session\.posargs")}
+_ALL_ARGUMENTS = r"\$\{?[@*]"
+_SETS_THE_SCENE = r"(?m)^(?:cd|pushd|export|source|function) "
+_OWN_RUNNER = r"(?m)(?:^|[ /])(?:run_?)?tests?\.py\b"
 _OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec "
 
 
-def one_test(test: Candidate, interpreter: Interpreter) -> Candidate | None:
+def one_test_candidates(tests: list[Candidate], found: list[Candidate], evidence: Evidence) -> list[Candidate]:
+    """The best first. `tests` are the briefed commands for all tests."""
+    given = [one for one in found if one.purpose == "one test" and one.cost < CONVENTION + 1.5]
+    offered = [_set_up_as(one, tests) for one in given if not _contradicts(one, tests)]
+    # The project's other scripts for its tests may take an argument where the briefed one does not.
+    others = [one for one in found if one.purpose == "test" and one.meaning.script and one.cost < CONVENTION]
+    for test in (*tests, *(one._replace(cost=CONVENTION) for one in others)):
+        derived = _derived(test, evidence.interpreter)
+        offered += filter(None, [derived and evidence.as_the_author_would(derived)])
+    return sorted(offered, key=lambda one: one.cost)
+
+
+def _set_up_as(guess: Candidate, tests: list[Candidate]) -> Candidate:
+    """A convention gets the variables and the environment that the project's own command has."""
+    own = calls(guess.line)[0].launcher
+    launchers = (calls(one.line)[0].launcher for one in tests if one.meaning.stack == guess.meaning.stack)
+    longer = next((one for one in launchers if own and own in one and guess.source == USUAL), own)
+    return guess._replace(line=longer + guess.line.removeprefix(own))
+
+
+def _derived(test: Candidate, interpreter: Interpreter) -> Candidate | None:
     line = _through_environments(test, interpreter.folder)
     step = next((step for step in test.meaning.steps if step[1].purpose == "test"), None)
     if not line and step and step[1].selector:
         line = _through_script(test, *step, interpreter.folder) or _by_the_tool(test, *step, interpreter)
     # A guide's own example is safer than a step taken out of its script.
     cost = max(test.cost + 1.5, 2 if test.meaning.script and not line.startswith(test.line) else 0)
+    cost = CONVENTION + 1 if test.line.endswith("tox") else cost  # pytest by itself is quicker, if it is installed
     source = USUAL if test.source == USUAL else DERIVED
     return test._replace(purpose="one test", line=line, source=source, cost=cost) if line else None
 
 
-def contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
+def _contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
     """Whether the project is seen to run its tests with other tools than the convention's."""
     used = {one for test in tests for one in _test_tools(test) if one[0].stack == guess.meaning.stack}
     is_other = bool(used and guess.meaning.steps) and used.isdisjoint(_test_tools(guess))
+    # A runner of the project's own is there because the plain tool would not do.
+    is_other |= not used and any(re.search(_OWN_RUNNER, f"{test.line}\n{test.meaning.text}") for test in tests)
     return guess.source == USUAL and (is_other or (guess.meaning.stack == "Node" and any(map(_tests_a_build, tests))))
 
 
@@ -58,6 +85,9 @@ def _through_environments(test: Candidate, folder: Folder) -> str:
     """Where tox or nox makes the environment, no other may have the tests' dependencies."""
     call = calls(test.line)[-1]
     file, hands_on = _POSARGS.get(call.words[0], ("", ""))
+    if call.words == ("tox",) and not re.search(r"(?m)^\s+[\w,!{}-]+: ", folder.text(file)):
+        # No setting depends on an environment's name, so this machine's Python gets them all.
+        return _through_environments(test._replace(line=f"{test.line} -e py"), folder)
     is_one_environment = len(call.words) > 2 and "--" not in call.words  # all of them would include the linter's
     is_pytest = call.words[0] == "tox" or "pytest" in test.meaning.text
     takes_names = file and is_one_environment and is_pytest and re.search(hands_on, folder.text(file))
@@ -67,7 +97,9 @@ def _through_environments(test: Candidate, folder: Folder) -> str:
 def _through_script(test: Candidate, call: Call, tool: Tool, arguments: str, folder: Folder) -> str:
     """Where a script's arguments reach the tool, and the script names no files of its own."""
     script, runner = test.meaning.script, test.meaning.runner
-    if not script or runner not in _HAND_ARGUMENTS_ON:
+    if not script or not (
+        runner in _HAND_ARGUMENTS_ON or (runner == "script" and re.search(_ALL_ARGUMENTS, arguments))
+    ):
         return ""
     *earlier, last = script.body.strip().split("\n")
     values = (one.value for one in arguments_of(arguments) if one.value and not CONFIGURES.fullmatch(one.flag))
@@ -83,8 +115,8 @@ def _by_the_tool(test: Candidate, call: Call, tool: Tool, arguments: str, interp
     folder = interpreter.folder
     line = _selecting(call, tool, arguments, folder)
     if test.meaning.script:
-        # Outside its script, a step needs the same folder and a way to find its program.
-        if re.search(r"(?m)^(?:cd|pushd) ", test.meaning.text) or "docker" in call.launcher or _tests_a_build(test):
+        # Outside its script, a step needs the same folder and variables, and a way to find its program.
+        if re.search(_SETS_THE_SCENE, test.meaning.text) or "docker" in call.launcher or _tests_a_build(test):
             return ""
         if tool.stack == "Node" and tool.needs == "=":
             settings = "".join(re.findall(r"""\b\w+=(?:"[^"]*"|'[^']*'|\S*) """, call.launcher))

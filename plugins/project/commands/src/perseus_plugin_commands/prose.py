@@ -46,6 +46,10 @@ class Mention(NamedTuple):
     is_advice: bool = True
     """False where a sentence only speaks of it."""
 
+    @property
+    def is_in_ci(self) -> bool:
+        return self.file.endswith((".yml", ".yaml"))
+
 
 class Prose(NamedTuple):
     mentions: list[Mention]

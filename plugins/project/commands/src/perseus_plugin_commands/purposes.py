@@ -18,7 +18,8 @@ _INSTALLS = (
 )
 _STARTS = r"serve|\b(?:run|start|up|dev|air|reflex|watchexec|foreman|overmind|uvicorn)\b"
 _ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
-_SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre|^post|clean|gen|cov|debug|^\("
+_SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
+_TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
 _TARGET_SYSTEM = r"(?:GOOS=|[-_])(linux|darwin|windows)\b"
 
 
@@ -61,16 +62,15 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
     if "lint" in costs and does == {"format"} and not meaning.only_checks and is_all_known:
         return {"format": 2.0}
     if not costs and not re.search(_SPECIAL, name):
-        # A generator that formats its output is no formatter.
+        # A generator that formats its output is no formatter, and `api-fmt` is there for a tool that we do not know.
         is_tidying_up = does - {"install", "build", "run"} == {"format"} and not is_all_known
-        by_body = (
-            {}
-            if is_tidying_up and not re.search(r"fix|f(?:or)?ma?t|style|prett", name)
-            else _by_body(meaning, name, does)
+        is_named_so = re.fullmatch(_TIDIES, name) or any(
+            call.core.startswith(f"{name} ") for call, _, _ in meaning.steps
         )
+        by_body = {} if is_tidying_up and not is_named_so else _by_body(meaning, name, does)
         costs = by_body or ({label: NARROW} if label else {})
     if ("lint" in costs or name == "fix") and "format" in does and not meaning.only_checks:
-        costs.setdefault("format", NARROW + costs.get("lint", 0))
+        costs.setdefault("format", NARROW + min(costs.get("lint", 0), 1))
     if "lint" in costs and "type check" in does:
         costs.setdefault("type check", NARROW + costs["lint"])
     if "build" in costs and "goreleaser" in text:
@@ -88,6 +88,9 @@ def _by_body(meaning: Meaning, name: str, does: set[str]) -> dict[str, float]:
         return {"build": 0.5}
     if meaning.runner == "script" and name != "check":
         return {}
+    compiles = [call.text for call, tool, _ in meaning.steps if tool.purpose == "build" and tool.stack == "Go"]
+    if len(compiles) == 1 and meaning.text.endswith(compiles[0]) and not checks and "GOOS" not in meaning.text:
+        return {"build": 3.0}  # behind the convention, but it prepares what the convention would lack
     if len(checks) == 1 and (checks != {"test"} or name in ("check", "ci")):
         return dict.fromkeys(checks, NARROW if checks == {"test"} else 2.0)
     if "test" not in checks and re.match(r"check|verify|validate|style|qa$", name):
@@ -117,6 +120,8 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         only_builds = (
             not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|^[^\"']*\s-w\b", text))
         )
+        if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*", text):
+            return True  # it starts whatever it is given
         is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
         if is_vague and "run" not in does and not re.search(_STARTS, text):
             return True  # `dev` as often sets a machine up, and `up` updates the dependencies

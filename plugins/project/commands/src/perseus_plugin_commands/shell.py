@@ -8,9 +8,10 @@ _TOKEN = re.compile(rf"&&|\|\||[;|&]|{_WORD}")
 _TAKES_VALUE = r"--(?:group|only-group|extra|with|python|package|project|directory|env-file)|-p"
 # What starts another program without changing what that program does.
 _LAUNCHER = re.compile(
-    rf"""(?:[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|\S*) |(?:time|env|exec|cross-env|fvm|uvx|xvfb-run(?: -a)?) """
+    rf"""(?:[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"']*) |(?:time|env|exec|cross-env|fvm|uvx|xvfb-run(?: -a)?) """
     rf"|(?:uv|poetry|pdm|pipenv|rye) run (?:(?:{_TAKES_VALUE}) \S+ |-\S+ )*"
     r"|(?:npx|bunx|pnpx|pnpm exec|npm exec|yarn exec|bundle exec|mise (?:exec|x)|devbox run) (?:-\S* )*"
+    r"|appraisal (?:[\w.-]+ )??(?=rake|rspec)"
     r"|(?:docker[ -]compose) (?:run|exec) (?:-\S+ )*[\w-]+ "
     r"|(?:python[\d.]* -m )?coverage run (?:--\S+ )*-m |"
     r"(?:\S*venv/bin/)?python[\d.]* (?:-[WX] ?\S+ |-[A-Z] )*-I?m |php (?=\S*bin/))*"

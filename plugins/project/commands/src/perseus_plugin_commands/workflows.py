@@ -17,9 +17,19 @@ _OTHER_JOB = re.compile(
 _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call"})
 # Flags that lean on an earlier step, or that only fill a log.
 _ONLY_FOR_CI = (
-    r" (?:--no-(?:build|restore|daemon|transfer-progress|progress)|--color[= ]always|--verbose|-v+|--stacktrace)(?= |$)"
+    r" (?:--no-(?:build|restore|daemon|transfer-progress|progress)|--color[= ]always|--verbose|-v+|--stacktrace|"
+    r"--cov(?:-report|-config|-fail-under)?[= ](?!-)\S+|--cov(?:-branch|-append)?)(?= |$)"
 )
 _MAVEN_LOG = r" (?:-[BVXqeU]|-ff|-ntp|--batch-mode|--show-version|--errors|(?:-f|--file) pom\.xml)(?= |$)"
+# Actions that only run one program, with the arguments that it gets unless the step gives others.
+_ACTIONS = {
+    "actions-rs/cargo": ("cargo", ""),
+    "astral-sh/ruff-action": ("ruff", "check"),
+    "chartboost/ruff-action": ("ruff", "check"),
+    "golangci/golangci-lint-action": ("golangci-lint", "run"),
+    "gradle/gradle-build-action": ("./gradlew", ""),
+    "pre-commit/action": ("pre-commit run", "--all-files"),
+}
 _MOST_FILES = 12
 
 
@@ -51,13 +61,33 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
         if _OTHER_JOB.search(f"{name} {section(job).get('runs-on')}") or _is_for_release(section(job)):
             continue
         defaults = section(data, "defaults", "run") | section(job, "defaults", "run")
-        for step in _steps(job):
+        steps = [inner for step in _steps(job) for inner in _composite(root, step)]
+        is_nightly = any("nightly" in f"{step.get('uses')} {section(step, 'with').get('toolchain')}" for step in steps)
+        for step in steps:
             options = section(step, "with")
             if "checkout" in str(step.get("uses")) and "repository" in options and "path" not in options:
                 break  # the rest is about another project
-            if isinstance(script := step.get("run"), str) and not _is_occasional(step):
-                folder = str(step.get("working-directory") or defaults.get("working-directory") or ".")
-                yield from _script(root, script, folder, file, 0.5 * ("if" in step) + 0.5 * ("env" in step))
+            if isinstance(script := step.get("run") or _action_command(step), str) and not _is_occasional(step):
+                folder = str((defaults | options | step).get("working-directory") or ".")
+                # The two formatters differ, which holds for no other command of Cargo's.
+                script = script.replace("cargo fmt", "cargo +nightly fmt") if is_nightly else script
+                yield from _script(
+                    root, script, folder, file, 0.5 * ("if" in step) + 0.5 * ("env" in step) + ("uses" in step)
+                )
+
+
+def _composite(root: Folder, step: dict[str, Any]) -> list[dict[str, Any]]:
+    """The steps of an action that the project keeps itself, or else the step."""
+    path = str(step.get("uses"))
+    files = root.glob(f"{path}/action.y*ml") if path.startswith("./") and not _is_occasional(step) else []
+    return _steps(root.data(files[0]).get("runs")) if files else [step]
+
+
+def _action_command(step: dict[str, Any]) -> str:
+    command, usual = _ACTIONS.get(str(step.get("uses")).partition("@")[0].lower(), ("", ""))
+    given = " ".join(strings([section(step, "with").get(key) for key in ("command", "args", "arguments")]))
+    given = "" if given.startswith("-") else given  # flags for CI alone
+    return f"{command} {given or usual}" if command and (given or usual) else ""
 
 
 def _is_occasional(step: dict[str, Any]) -> bool:

@@ -43,6 +43,7 @@ BUILT_IN = (
     mobile.SWIFT,
     mobile.DART,
     native.READER,
+    *native.BUILD_SYSTEMS,
     pre_commit.READER,
     script_folders.READER,
     compose.READER,

@@ -9,6 +9,7 @@ from perseus_plugin_manifests.folders import Folder, section, strings
 from perseus_plugin_manifests.stacks import STACKS
 
 _MOST_MEMBERS = 20
+_NIGHTLY_SETTING = r"(?m)^(?:unstable_features|imports_\w+|group_imports|wrap_comments|format_\w+|\w*brace_style)\b"
 
 
 def scripts(folder: Folder) -> Iterator[Commands]:
@@ -25,14 +26,17 @@ def scripts(folder: Folder) -> Iterator[Commands]:
 def conventions(folder: Folder) -> dict[str, str]:
     data = folder.data("Cargo.toml")
     scope, package = _scope(data), section(data, "package")
-    binaries = strings(package.get("default-run")) or strings(_binaries(folder, data))
+    binaries = strings(_binaries(folder, data))
+    if folder.has("src/lib.rs") and not folder.has("src/main.rs"):
+        binaries = [name for name in binaries if not re.search("gen|xtask|bench|fuzz|test|example", name)]
+    binaries = strings(package.get("default-run")) or binaries
     program = main_program(dict(zip(binaries, binaries, strict=True)), package.get("name"))
     return {
         "install": "cargo fetch",
         "test": f"cargo test{scope}",
         "one test": f"cargo test{scope} <name>",
         "lint": f"cargo clippy{scope}",
-        "format": "cargo fmt --all" if "workspace" in data else "cargo fmt",
+        "format": f"cargo{when(_formats_nightly(folder), ' +nightly')} fmt{when('workspace' in data, ' --all')}",
         "type check": f"cargo check{scope}",
         "build": f"cargo build{scope}",
         "run": when(program, f"cargo run --bin {program}"),
@@ -55,6 +59,12 @@ def _members_versions(folder: Folder, data: dict[str, Any]) -> dict[str, str]:
     members = strings(section(data, "workspace").get("members"))[:_MOST_MEMBERS]
     files = [file for member in members for file in folder.glob(f"{member}/Cargo.toml")][:_MOST_MEMBERS]
     return {one: file for file in files for one in strings(section(folder.data(file), "package").get("rust-version"))}
+
+
+def _formats_nightly(folder: Folder) -> bool:
+    """The stable formatter skips these settings, and so would rewrite every file."""
+    settings = "".join(map(folder.text, folder.matching("rustfmt.toml", ".rustfmt.toml")))
+    return bool(re.search(_NIGHTLY_SETTING, settings)) and not folder.first("rust-toolchain.toml", "rust-toolchain")
 
 
 def _scope(data: dict[str, Any]) -> str:

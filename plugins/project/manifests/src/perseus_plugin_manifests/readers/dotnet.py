@@ -31,9 +31,6 @@ def conventions(folder: Folder) -> dict[str, str]:
         "install": f"dotnet restore{target}",
         "test": test,
         "one test": when(test and is_vstest, f"{test} --filter <Name>"),
-        "format": when(
-            any(".editorconfig" in one.files for one in (folder, *folder.parents)), f"dotnet format{target}"
-        ),
         "build": f"dotnet build{target}",
         "run": when(is_program, f"dotnet run{when(target, ' --project')}{target}"),
     }

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, plain, when
-from perseus_plugin_manifests.folders import Folder
+from perseus_plugin_manifests.folders import Folder, section
 from perseus_plugin_manifests.stacks import STACKS
 
 _MOST_PLACES = 10
+_MOST_FILES = 60
+_NO_CLIENT = r"docs?|website|site|www|examples?|tests?|e2e|npm"
 
 
 def scripts(folder: Folder) -> Iterator[Commands]:
@@ -18,31 +20,43 @@ def conventions(folder: Folder) -> dict[str, str]:
     programs = [path for path in _programs(folder) if not re.search(r"gen|tool|docs|test|release|bench|lint", path)]
     module = re.search(r"(?m)^module\s+(\S+?)(?:/v\d+)?\s*$", folder.text("go.mod"))
     main = [path for path in programs if path in (".", f"./cmd/{module[1].rpartition('/')[2] if module else ''}")]
-    compiles = not _embeds_a_missing_build(folder)
+    compiles = not _lacks_generated_files(folder)
+    # It would start, but without the web client that it serves.
+    runs = compiles and not any(_builds_a_client(folder, file) for file in _manifests(folder))
     return {
         "install": "go mod download",
-        "test": "go test ./...",
+        "test": when(compiles, "go test ./..."),
         "one test": "go test ./<package> -run <TestName>",
-        "lint": "golangci-lint run" if folder.glob(".golangci.*") else "go vet ./...",
+        "lint": "golangci-lint run" if folder.glob(".golangci.*") else when(compiles, "go vet ./..."),
         "format": "go fmt ./...",
         "build": when(compiles, "go build ./..."),
-        "run": f"go run {(main or programs)[0]}" if compiles and (main or len(programs) == 1) else "",
+        "run": f"go run {(main or programs)[0]}" if runs and (main or len(programs) == 1) else "",
     }
 
 
-def _embeds_a_missing_build(folder: Folder) -> bool:
-    """Whether the program holds files that have to be built first: a web client, or something that git ignores."""
-    manifests = [file for depth in ("*", "*/*") for file in folder.glob(f"{depth}/package.json")]
-    ignored = re.findall(
-        r"(?m)^/?(\w[\w/-]*/[\w-]+)/?\*?\s*$", folder.text(".gitignore") if ".gitignore" in folder.files else ""
-    )
-    places = dict.fromkeys(path.rpartition("/")[0] for path in (*manifests[:_MOST_PLACES], *ignored[:_MOST_PLACES]))
+def _manifests(folder: Folder) -> list[str]:
+    return [file for depth in ("", "*/", "*/*/") for file in folder.glob(f"{depth}package.json")][:_MOST_PLACES]
+
+
+def _builds_a_client(folder: Folder, file: str) -> bool:
+    return not re.match(_NO_CLIENT, file) and "build" in section(folder.data(file), "scripts")
+
+
+def _lacks_generated_files(folder: Folder) -> bool:
+    """Whether a fresh clone lacks source files, or files that the program embeds."""
+    ignored = folder.text(".gitignore") if ".gitignore" in folder.files else ""
+    if re.search(r"(?m)^[^#!\n]*(?:\.pb|_templ|[._]gen|generated|bindata)\.go\s*$", ignored):
+        return True
+    # Reading every file would cost too much, and an embedding one lies above what it embeds.
+    paths = [*_manifests(folder), *re.findall(r"(?m)^/?(\w[\w/-]*)/[\w.*-]+/?\*?\s*$", ignored)[:_MOST_PLACES]]
+    places = dict.fromkeys("/".join(path.split("/")[:depth]) or "." for path in paths for depth in range(4))
     return any(
-        not holder.has(name)
+        not (holder.has(name) or holder.glob(name) or holder.glob(f"{name}/*"))
         for holder in filter(None, map(folder.at, places))
-        for text in map(holder.text, holder.matching("*.go"))
+        for text in map(holder.text, holder.matching("*.go")[:_MOST_FILES])
         if not re.search(r"(?m)^//go:build \w+\s*$", text)  # compiled only on request
-        for name in re.findall(r"(?m)^\s*//go:embed (?:all:)?([\w-]+)(?:/|\s|$)", text)
+        for names in re.findall(r"(?m)^\s*//go:embed (.*)", text)
+        for name in (word.strip('"').removeprefix("all:") for word in names.split())
     )
 
 

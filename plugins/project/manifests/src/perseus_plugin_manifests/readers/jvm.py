@@ -12,10 +12,17 @@ _GRADLE_BUILDS = ("build.gradle.kts", "build.gradle")
 _GRADLE_FILES = (*_GRADLE_BUILDS, "settings.gradle.kts", "settings.gradle")
 _JVM_PLUGIN = r"java|java-library|application|groovy|scala|jvm|[\w.]*(?:kotlin\.jvm|android\.(?:application|library))"
 _GRADLE_TASK = r"""(?m)^(?:task\s+|(?:task|tasks\.(?:register|create))(?:<\w+>)?[( ]\s*["'])([\w-]+)(?![\w$-])"""
-_JAVA_VERSION = (
-    r"(?:<(?:java\.version|maven\.compiler\.(?:release|source))>\s*|JavaLanguageVersion\.of\(|jvmToolchain\(|"
-    r"sourceCompatibility\s*=\s*(?:JavaVersion\.VERSION_|['\"])?)(?:1[._])?(\d+)"
+_MAVEN_JAVA = (
+    r"<(?:(?:java|jdk)\.version|maven\.compiler\.(?:release|source|testRelease)|release|source|"
+    r"requireJavaVersion>\s*<version)>\s*\[?(?:1\.)?(\d\d?)\b"
 )
+_GRADLE_JAVA = (
+    r"(?:JavaLanguageVersion\.of\(|jvmToolchain\(|sourceCompatibility\s*=\s*(?:JavaVersion\.VERSION_|['\"])?)"
+    r"(?:1[._])?(\d+)"
+)
+_CATALOG_JAVA = r'(?m)^(?:jdk|java|jvm-?[tT]oolchain) *= *"(\d\d)"'
+_WRAPPER = "gradle/wrapper/gradle-wrapper.properties"
+_MOST_MODULES = 30
 _CATALOG = "gradle/libs.versions.toml"
 _SOURCES = (".java", ".kt", ".scala", ".groovy")
 
@@ -96,17 +103,33 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
 
 
 def requirements(folder: Folder) -> Iterator[Requirement]:
-    file = folder.first("pom.xml", *_GRADLE_FILES)
-    found = re.search(_JAVA_VERSION, folder.text(file))
-    if not found and (found := re.search(r'(?m)^(?:jdk|java|jvm-?[tT]oolchain) *= *"(\d\d)"', folder.text(_CATALOG))):
-        file = _CATALOG
-    if not found and file == "pom.xml":
-        found = re.search(
-            r"(?s)maven-compiler-plugin(?:(?!</plugin>).)*?<(?:release|source)>(?:1\.)?(\d+)", folder.text(file)
-        )
-    if "foojay" in "".join(map(folder.text, folder.matching("settings.gradle", "settings.gradle.kts"))):
-        found = None  # Gradle downloads the one that it compiles with
-    yield Requirement("java", f">={found[1]}" if found else "", folder.place(file))
+    """The newest Java that any part of the build asks for."""
+    top = folder.first("pom.xml", *_GRADLE_FILES)
+    if top == "pom.xml":
+        asked = [
+            (one, file) for file in _poms(folder) for one in re.findall(_MAVEN_JAVA, _without_profiles(folder, file))
+        ]
+    else:
+        asked = [(one, top) for one in re.findall(_GRADLE_JAVA, _script(folder))]
+        asked += [(one, _CATALOG) for one in re.findall(_CATALOG_JAVA, folder.text(_CATALOG)) if not asked]
+        if "foojay" in "".join(map(folder.text, folder.matching("settings.gradle", "settings.gradle.kts"))):
+            asked = []  # Gradle downloads the one that it compiles with
+        asked += [("17", _WRAPPER)] * bool(re.search(r"gradle-(?:9|\d\d)\.", folder.text(_WRAPPER)))
+    version, file = max(asked, key=lambda one: int(one[0]), default=("", top))
+    yield Requirement("java", when(version, f">={version}"), folder.place(file))
+
+
+def _poms(folder: Folder) -> list[str]:
+    """The top one, and those of the modules that are always built."""
+    files = ["pom.xml"]
+    for file in files:
+        modules = re.findall(r"<module>([\w./-]+)<", _without_profiles(folder, file))
+        files += [f"{file.removesuffix('pom.xml')}{name}/pom.xml" for name in modules][: _MOST_MODULES - len(files)]
+    return files
+
+
+def _without_profiles(folder: Folder, file: str) -> str:
+    return re.sub(r"(?s)<!--.*?-->|<profiles>.*?</profiles>", "", folder.text(file))
 
 
 def _family(folder: Folder) -> list[Folder]:

@@ -1,13 +1,16 @@
 """C and C++: CMake, Meson and Autotools."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, plain, when
 from perseus_plugin_manifests.folders import Folder
 from perseus_plugin_manifests.readers.pre_commit import hook_command
 from perseus_plugin_manifests.stacks import STACKS
 
+_MOST_MODULES = 20
+_TEST_OPTION = r"(?:(?:\w+_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?|(?!DISABLE|SKIP|NO_|INSTALL)[a-z\d]+_)TEST(?:S|ING)?"
 _CMAKE_BLOCKS = ("if", "foreach", "while", "function", "macro")
 
 
@@ -19,8 +22,7 @@ def cmake(folder: Folder) -> Iterator[Commands]:
     if "project" not in dict(calls):
         return
     lines, depth = [f"cmake -S . -B build{_test_switch(folder.text('CMakeLists.txt'))}", "cmake --build build"], 0
-    if "enable_testing" in dict(calls) or ("include", "CTest") in calls:
-        lines.append("ctest --test-dir build")
+    lines += [f"ctest --test-dir build{place}" for place in _places_of_tests(folder)[:1]]
     for name, first in calls:
         depth += (name in _CMAKE_BLOCKS) - (name.startswith("end") and name[3:] in _CMAKE_BLOCKS)
         if name == "add_custom_target" and depth == 0 and re.fullmatch(r"\w[\w.-]*", first):
@@ -28,21 +30,37 @@ def cmake(folder: Folder) -> Iterator[Commands]:
     yield Commands("C/C++", "CMakeLists.txt", plain(*lines))
 
 
+def _places_of_tests(folder: Folder) -> list[str]:
+    """ctest looks in the build's copy of a folder that turns testing on."""
+    lists = {file.rpartition("/")[0]: folder.text(file) for file in folder.glob("*test*/CMakeLists.txt")}
+    top = "\n".join(map(folder.text, ["CMakeLists.txt", *folder.glob("cmake/*.cmake")[:_MOST_MODULES]]))
+    if lists and not re.search(
+        r"(?i)add_\w*test|discover_tests|add_subdirectory",
+        "\n".join(lists.values()) + re.sub("(?i)add_subdirectory", "", top),
+    ):
+        return []  # its tests are programs that ctest is not told of
+    texts = {"": top} | {f"/{name}": text for name, text in lists.items()}
+    return [
+        name for name, text in texts.items() if re.search(r"(?im)^\s*(?:enable_testing|include\s*\(\s*CTest)\b", text)
+    ]
+
+
 def _test_switch(text: str) -> str:
     """Without its option, a build has no tests for ctest to find."""
     options = re.findall(r'(?i)option\s*\(\s*(\w+)\s+"[^"]*"\s*(\w*)', text)
-    plain_name = (
-        r"(?i)(?:(?:\w+_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?|(?!DISABLE|SKIP|NO_|INSTALL)[a-z\d]+_)TEST(?:S|ING)?"
-    )
-    found = [(name, default) for name, default in options if re.fullmatch(plain_name, name)]
+    found = [(name, default) for name, default in options if re.fullmatch(_TEST_OPTION, name, re.IGNORECASE)]
     return f" -D{found[0][0]}=ON" if found and found[0][1].upper() != "ON" else ""
 
 
 def meson(folder: Folder) -> Iterator[Commands]:
     if "meson.build" in folder.files and re.search(r"(?m)^project\s*\(", folder.text("meson.build")):
-        yield Commands(
-            "C/C++", "meson.build", plain("meson setup build", "meson compile -C build", "meson test -C build")
+        options = "".join(map(folder.text, folder.matching("meson.options", "meson_options.txt")))
+        off = re.search(
+            rf"(?i)option\(\s*'({_TEST_OPTION}|(?:unit_?)?tests?)'[^)]*value\s*:\s*(false|'disabled')", options
         )
+        switch = f" -D{off[1]}={'true' if off[2] == 'false' else 'enabled'}" if off else ""
+        lines = (f"meson setup build{switch}", "meson compile -C build", "meson test -C build")
+        yield Commands("C/C++", "meson.build", plain(*lines))
 
 
 def autotools(folder: Folder) -> Iterator[Commands]:
@@ -53,34 +71,37 @@ def autotools(folder: Folder) -> Iterator[Commands]:
         yield Commands("C/C++", "configure.ac", plain(*lines, when("Makefile.am" in folder.files, "make check")))
 
 
-def c_scripts(folder: Folder) -> list[Commands]:
-    return [*cmake(folder), *meson(folder), *autotools(folder)]
-
-
-def c_conventions(folder: Folder) -> dict[str, str]:
-    is_c = any(folder.glob(f"{place}*.{ending}") for place in ("", "src/") for ending in ("c", "cc", "cpp"))
-    if is_c and "Makefile" in folder.files and not re.search(r"cmake|DEFAULT_GOAL\W+help", folder.text("Makefile")):
-        return {"build": "make"}
-    if not folder.matching(*STACKS["C/C++"]):
+def _conventions(system: Callable[[Folder], Iterator[Commands]], folder: Folder) -> dict[str, str]:
+    lines = [one.line for found in system(folder) for one in found.items if "--target" not in one.line]
+    if not lines or _is_built_by_make(folder):
         return {}
-    lines = [one.line for found in c_scripts(folder)[:1] for one in found.items if "--target" not in one.line]
     test = next((line for line in lines if re.match("ctest|meson test|make check", line)), "")
+    build = " && ".join(line for line in lines if line != test)
     if test == "make check" and not re.search(r"TESTS|check-local|SUBDIRS.*test", folder.text("Makefile.am")):
-        lines.remove(test)
         test = ""
     selector = {"ctest": " -R <name>", "meson": " <name>"}.get(test.partition(" ")[0], "")
     return {
-        "install": when(".gitmodules" in folder.files and lines, "git submodule update --init --recursive"),
-        "build": " && ".join(line for line in lines if line != test),
+        "install": when(".gitmodules" in folder.files, "git submodule update --init --recursive"),
+        "build": build,
         "test": test,
         "one test": when(selector, test + selector),
-        "format": hook_command(folder, "clang-format")
-        or when(".clang-format" in folder.files, "clang-format -i <file>"),
     }
 
 
+def _is_built_by_make(folder: Folder) -> bool:
+    is_c = any(folder.glob(f"{place}*.{ending}") for place in ("", "src/") for ending in ("c", "cc", "cpp"))
+    return is_c and "Makefile" in folder.files and not re.search(r"cmake|DEFAULT_GOAL\W+help", folder.text("Makefile"))
+
+
+def c_conventions(folder: Folder) -> dict[str, str]:
+    if _is_built_by_make(folder):
+        return {"build": "make"}
+    formatter = hook_command(folder, "clang-format") or when(".clang-format" in folder.files, "clang-format -i <file>")
+    return {"format": when(folder.matching(*STACKS["C/C++"]), formatter)}
+
+
 def c_requirements(folder: Folder) -> Iterator[Requirement]:
-    if "CMakeLists.txt" not in folder.files or "Makefile" in folder.files:
+    if "CMakeLists.txt" not in folder.files or ("Makefile" in folder.files and "cmake" not in folder.text("Makefile")):
         return
     if found := re.search(
         r"(?i)cmake_minimum_required\s*\(\s*VERSION\s+(\d+(?:\.\d+)*)", folder.text("CMakeLists.txt")
@@ -91,8 +112,11 @@ def c_requirements(folder: Folder) -> Iterator[Requirement]:
 READER = Reader(
     "C/C++",
     (*STACKS["C/C++"], "Makefile"),
-    c_scripts,
-    c_conventions,
-    c_requirements,
+    conventions=c_conventions,
+    requirements=c_requirements,
     sources=(".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"),
+)
+BUILD_SYSTEMS = tuple(
+    Reader("C/C++", (file,), system, partial(_conventions, system))
+    for file, system in (("CMakeLists.txt", cmake), ("meson.build", meson), ("configure.ac", autotools))
 )

@@ -73,13 +73,15 @@ def conventions(folder: Folder) -> dict[str, str]:
     is_plain_typescript = (
         has_sources and "typescript" in uses and uses.isdisjoint({"vue", "svelte", "astro"}) and is_single
     )
-    has_prettier = "prettier" in uses and ".prettierignore" in folder.files  # or `.` may be more than is meant
+    # Without a list of exceptions `.` may be more than is meant, and Yarn would start a script of that name.
+    has_prettier = "prettier" in uses - section(data, "scripts").keys() and ".prettierignore" in folder.files
     return {
         "install": "npm ci" if manager == "npm" and folder.first(*_SIGNS["npm"]) else f"{manager} install",
         "test": runner,
         "one test": when(runner, f"{runner} <file>"),
         "lint": when(has_biome, f"{run} biome lint")
-        or when("eslint" in uses and folder.glob("eslint.config.*"), f"{run} eslint ."),
+        or when("eslint" in uses and folder.glob("eslint.config.*"), f"{run} eslint .")
+        or next((f"{run} {name}" for name in ("xo", "standard") if name in uses), ""),
         "format": when(has_prettier, f"{run} prettier --write .") or when(has_biome, f"{run} biome format --write"),
         "type check": when(is_plain_typescript and settings and "references" not in settings, f"{run} tsc --noEmit"),
         "run": _program(folder, manager),

@@ -37,9 +37,20 @@ def python_manager(folder: Folder) -> str:
             return _MANAGERS[lock]
         tools = section(pyproject(one), "tool")
         # With requirements files and no lock, `uv run` would make an environment without them.
-        if "poetry" in tools or ("uv" in tools and not one.glob("requirements*.txt") and not one.has("requirements")):
-            return "poetry" if "poetry" in tools else "uv"
+        if "poetry" in tools:
+            return "poetry"
+        if ("uv" in tools or one.once(_speaks_of_uv)) and not (
+            one.glob("requirements*.txt") or one.has("requirements")
+        ):
+            return "uv"
     return ""
+
+
+def _speaks_of_uv(folder: Folder) -> bool:
+    """A library often keeps its lock file out of git."""
+    guides = (name for name in sorted(folder.files) if re.match(r"README|CONTRIBUTING|AGENTS|CLAUDE", name))
+    texts = map(folder.text, guides if "dependency-groups" in pyproject(folder) else ())
+    return any(re.search(r"\buv (?:sync|run (?:pytest|poe|tox|nox|ruff))\b", text) for text in texts)
 
 
 def launcher(folder: Folder) -> str:
@@ -84,7 +95,13 @@ def _body(task: Any, runner: str) -> list[str]:
     calls = strings(options.get("sequence") or options.get("ref"))
     calls += strings(task) if runner == "poe" and isinstance(task, list) else []
     own = options.get("cmd") or options.get("shell") or options.get("composite") or task
-    return [f"poe {name}" for name in calls] or strings(own)
+    steps = options.get("sequence", task)
+    inline = (
+        [line for one in steps if isinstance(one, dict) for line in _body(one, runner)]
+        if isinstance(steps, list)
+        else []
+    )
+    return [f"poe {name}" for name in calls] + inline or strings(own)
 
 
 def declared_programs(data: dict[str, Any]) -> dict[str, Any]:
@@ -139,5 +156,5 @@ def uses_pytest(folder: Folder) -> bool:
     lists = (
         name for name in sorted(folder.files) if re.fullmatch(r"pyproject\.toml|Pipfile|.*requirements.*\.txt", name)
     )
-    has_tests = any(folder.glob(f"test*/{depth}*test*.py") for depth in ("", "*/", "*/*/"))
+    has_tests = any(folder.glob(f"{place}*test*.py") for place in ("", "test*/", "test*/*/", "test*/*/*/", "*/test*/"))
     return has_tests and any(re.search(r"""(?m)(?:^|["'])pytest(?![\w-])""", folder.text(name)) for name in lists)

@@ -32,6 +32,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     formats = "format" in section(tool, "ruff") or "ruff-format" in hooks
     black = when("black" in tool or "black" in hooks, python_tool(folder, "black"))
     has_flake8 = ".flake8" in folder.files or any("[flake8]" in folder.text(one) for one in ("setup.cfg", "tox.ini"))
+    is_test_bed = manage and re.search(r"""["'](?:test|example|demo)[\w.]*settings""", folder.text("manage.py"))
     test = when(manage, f"{manage} test") or when(_uses_unittest(folder), f"{run}python -m unittest")
     return {
         "install": _install(folder),
@@ -45,7 +46,7 @@ def conventions(folder: Folder) -> dict[str, str]:
         or when("pyright" in tool or "pyrightconfig.json" in folder.files, python_tool(folder, "pyright"))
         or hook_command(folder, "mypy", "pyright", "basedpyright", "ty"),
         "build": when("build-system" in data and manager in ("uv", "poetry", "pdm") and not manage, f"{manager} build"),
-        "run": when(manage, f"{manage} runserver") or _program(folder),
+        "run": when(manage and not is_test_bed, f"{manage} runserver") or _program(folder),
     }
 
 
@@ -120,10 +121,9 @@ def _install(folder: Folder) -> str:
     )
     extras = [*section(data, "project", "optional-dependencies")]
     extras += re.findall(r"""(?m)(?:^|["'])(\w+)(?: *=$|["']:)""", older[1]) if older else []
-    extra = next((name for name in _FOR_DEVELOPERS if name in extras), "")
-    group = next((name for name in _FOR_DEVELOPERS if name in section(data, "dependency-groups")), "")
-    if extra or group:
-        return f"pip install -e '.[{extra}]'" if extra else f"pip install -e . --group {group}"
+    for name in _FOR_DEVELOPERS:
+        if name in extras or name in section(data, "dependency-groups"):
+            return f"pip install -e '.[{name}]'" if name in extras else f"pip install -e . --group {name}"
     names = ("requirements.txt", "requirements-dev.txt", "requirements_dev.txt", "dev-requirements.txt",
              "requirements/dev.txt", "requirements-test.txt", "test-requirements.txt")  # fmt: skip
     parts = ["-e ."] * ("project" in data or "setup.py" in folder.files) + [

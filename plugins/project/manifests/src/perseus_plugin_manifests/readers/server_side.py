@@ -10,6 +10,7 @@ from perseus_plugin_manifests.stacks import STACKS
 _RAKE_TASK = (
     r"""(?m)^(?:task\s*\(?\s*[:"']?([\w:-]*\w)|(?:[\w:]*::)?(Test|Rake)Task\.(?:new|create)\b[ (]*[:"']?(\w*))"""
 )
+_TEST_TASK = r"""(?m)^Rake::TestTask\.new(?:[ (]+[:"']test\b| do| \{|$)"""
 _COMPOSER_EVENT = r"(?:pre|post)-[\w-]+"
 
 
@@ -39,6 +40,7 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
         "install": when("Gemfile" in folder.files, "bundle install"),
         "test": rspec or minitest,
         "one test": when(rspec or minitest, f"{rspec or minitest} <file>:<line>")
+        or when(re.search(_TEST_TASK, folder.text("Rakefile")), "bundle exec rake test TEST=<file>")
         or when(
             "test" in folder.folder_names and re.search("minitest|test-unit", gems), "bundle exec ruby -Itest <file>"
         ),
