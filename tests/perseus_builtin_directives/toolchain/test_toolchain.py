@@ -76,6 +76,17 @@ def test_the_version_to_build_with_beats_the_one_to_run_on(machine):
     assert "(README.md needs >=25)" in machine({"pom.xml": "<project/>", "A.java": "", "README.md": readme})[0]
 
 
+def test_rust_s_version_may_stand_only_in_ci(machine):
+    ci = "steps:\n- uses: dtolnay/rust-toolchain@1.74.0\n- with:\n    toolchain: nightly-2025-01-01\n"
+    files = {"Cargo.toml": "[package]", "src/lib.rs": "", ".github/workflows/ci.yml": ci}
+    assert "(CI needs >=1.74)" in machine(files)[0]
+
+
+def test_java_is_as_new_as_the_oldest_that_ci_builds_with(machine):
+    files = {"pom.xml": "<project><release>8</release></project>", "A.java": ""}
+    assert "(CI needs >=17)" in machine(files | {".github/workflows/ci.yml": "java: [17, 21]\n"})[0]
+
+
 def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):
     crates = {f"crates/{minor}/Cargo.toml": f"[package]\nrust-version = '1.{minor}'" for minor in (9, 87)}
     files = {"Cargo.toml": "[workspace]\nmembers = ['crates/*']", "crates/9/src/lib.rs": ""}

@@ -59,6 +59,9 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     files = [*root.glob(".github/workflows/*.y*ml"), *root.glob(".github/actions/*/action.y*ml")]
     text = "\n".join(map(root.text, files[:40]))
     values = _values(text, rf"{tool}(?:-version)?|{tool.upper()}_VERSION")
+    if tool == "rust":  # a nightly's date is no version
+        values = re.findall(r"rust-toolchain@(1\.\d+)", text) + values + _values(text, "toolchain|msrv|MSRV")
+        values = [re.sub(r"(?<![\d.])(?!1\.\d)\d[\d.-]*", "", value) for value in values]
     # One that comes from a matrix or a variable is looked up there.
     references = {name for value in values for name in re.findall(r"\b(?:matrix|env)\.(?:[\w-]+\.)*([\w-]+)", value)}
     values += [value for name in sorted(references) for value in _values(text, name)]

@@ -34,7 +34,7 @@ SWITCH = re.compile(
     r"batch-mode|continue|tests)"
 )
 CONFIGURES = re.compile(
-    r"-[cCrI]|--?tags|--(?:config\w*|require|import|loader|test-dir|preset|features|settings|ds|env-file|allow-\w+)"
+    r"-[cCrI]|--?tags|--(?:config\w*|bootstrap|require|import|loader|test-dir|preset|features|settings|ds|env-file|allow-\w+)"
 )
 """Without these, a tool may not find or understand the project."""
 _TUNES = re.compile(
@@ -67,7 +67,8 @@ def arguments_of(text: str) -> list[Argument]:
             flag, value = [*re.split("[=:]", bare, maxsplit=1), ""][:2]
             found.append(Argument(flag, value.strip("\"'"), word))
         elif last and last.flag == last.text and not SWITCH.fullmatch(last.flag):
-            found[-1] = Argument(last.flag, bare, f"{last.text} {word}")
+            flag = "--jobs" if last.flag == "-p" and len(bare) == 1 and bare.isdigit() else last.flag  # as in Go
+            found[-1] = Argument(flag, bare, f"{last.text} {word}")
         else:
             found.append(Argument("", bare, word))
     return found

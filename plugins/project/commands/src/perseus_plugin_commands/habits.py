@@ -11,6 +11,7 @@ from perseus_plugin_manifests import Command, Folder
 
 _CHECKS = ("lint", "format", "type check")
 _TAKES_PATHS = ("Python", "Node", "PHP")
+_NEEDED = ("--all-features", "-p 1")
 _COMPILES = ("test", "build", "run")
 
 
@@ -65,7 +66,9 @@ class Habits:
             uses = [one for other, rows in self._seen.items() if _compiles_go(other) for one in rows]
         elif tool.stack not in ("Go", "Rust", "Python", "PHP") or (tool.stack != "Go" and tool.purpose != "test"):
             return []
-        lists = [_needed_flags(one) for one in uses if not any(NARROWS.fullmatch(flag) for flag in one.split())]
+        lists = [
+            _needed_flags(one) for one in uses if not any(NARROWS.fullmatch(word.flag) for word in arguments_of(one))
+        ]
         return [flag for flag in lists[0] if all(flag in other for other in lists)] if lists else []
 
 
@@ -76,5 +79,5 @@ def _compiles_go(tool: Tool) -> bool:
 def _needed_flags(arguments: str) -> list[str]:
     """Those without which the tool may not find, compile or understand the project."""
     own = arguments_of(re.split(r"(?:^| )-- ", arguments)[0])
-    needed = (one for one in own if (CONFIGURES.fullmatch(one.flag) and one.value) or one.flag == "--all-features")
+    needed = (one for one in own if (CONFIGURES.fullmatch(one.flag) and one.value) or one.text in _NEEDED)
     return [one.text for one in needed if "$" not in one.text]

@@ -17,12 +17,13 @@ from perseus_plugin_commands.tools import RELEASES, Tool, tools_of
 from perseus_plugin_manifests import (
     Command,
     Folder,
+    main_test_project,
     scripts_of,
     section,
 )
 
 _RUNNERS = {
-    "npm": r"npm(?= (?:test|start)\b)|npm run(?:-script)?|(?:pnpm|yarn)(?: run)?|bun run|bun(?! test| b)|node --run",
+    "npm": r"npm(?= (?:test|start)\b)|npm run(?:-script)?(?: -s| --silent)?|(?:pnpm|yarn)(?: run)?|bun run|bun(?! test| b)|node --run",
     "make": r"g?make(?: -j ?\d*| -s)*",
     "just": "just",
     "task": "task",
@@ -95,6 +96,8 @@ class Interpreter:
             return meaning and meaning._replace(costs={key: cost + added for key, cost in meaning.costs.items()})
         for tool, rest in found:
             rest = re.sub(r"(?<!\S)\w[\w-]*", "", rest) if tool.stack == "Docker" else rest  # the names of services
+            if (tool.stack, tool.purpose) == (".NET", "test"):
+                rest = self._less_the_usual_target(rest)
             if tool.stack == "Java":  # flags may stand before the task
                 rest = " ".join([*re.findall(r"(?<= )-\S+", call.core.removesuffix(rest)), rest]).strip()
             # A dependency's program is not on PATH, so the script that calls it serves better.
@@ -108,6 +111,13 @@ class Interpreter:
         if not costs:
             return self._dispatched(call)
         return Meaning(costs, found[0][0].stack, found[0][0].pattern, tuple((call, *row) for row in found))
+
+    def _less_the_usual_target(self, arguments: str) -> str:
+        """A current framework, or the main test project, is how .NET's tests are run on any system."""
+        project = main_test_project(self.folder)
+        target = rf"(?:--project )?(?:\./)?{re.escape(posixpath.dirname(project))}(?:/(?:[\w.-]+proj)?)?"
+        usual = r"(?:-f|--framework) net\d+\.0" + f"|{target}" * ("/" in project)
+        return re.sub(rf"(?<!\S)(?:{usual})(?!\S)", "-v", arguments)
 
     def _dispatched(self, call: Call) -> Meaning | None:
         """Such as `pnpm -r test`, `cargo xtask lint` or `./dev.sh build`."""
@@ -160,6 +170,8 @@ class Interpreter:
             prefix = _RUNNERS.get(runner) or f"{runner} run"
             if found := re.fullmatch(rf"(?:{prefix})(?: (?!\w+=)([^\s-]\S*))?(?: (.*))?", text):
                 name = (found[1] or "(default)").strip("\"'")
+                if runner == "make" and (runner, found[2]) in self.scripts and self._only_prepares(name):
+                    return runner, self.scripts[runner, found[2]], ""
                 if script := self.scripts.get((runner, name)):
                     is_default = name == "(default)" and (runner, script.body[5:]) in self.scripts
                     return runner, self.scripts[runner, script.body[5:]] if is_default else script, found[2] or ""
@@ -176,6 +188,13 @@ class Interpreter:
             body = body if is_shell or RELEASES.search(body) else call.text
             return "script", Command(call.text, name, body), " ".join(words[1:])
         return None
+
+    def _only_prepares(self, target: str) -> bool:
+        """As `clean` does in `make clean test`."""
+        script = self.scripts.get(("make", target))
+        return bool(
+            script and not (purpose_of_name(target) or RELEASE_NAME.search(target) or RELEASES.search(script.body))
+        )
 
     def _reached(self, script: Command, seen: set[tuple[str, str]], runner: str) -> Iterator[Call]:
         """The commands that a script runs, through the scripts that it calls."""

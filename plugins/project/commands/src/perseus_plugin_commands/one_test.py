@@ -15,7 +15,7 @@ _POSARGS = {"tox": ("tox.ini", r"\bpy\.?test\b.*(?:\\\n.*)*\{posargs"), "nox": (
 _ALL_ARGUMENTS = r"\$\{?[@*]"
 _SETS_THE_SCENE = r"(?m)^(?:cd|pushd|export|source|function) "
 _OWN_RUNNER = r"(?m)(?:^|[ /])(?:run_?)?tests?\.py\b"
-_OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec "
+_OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec |DJANGO_SETTINGS_MODULE=[\w.]+ "
 
 
 def one_test_candidates(tests: list[Candidate], found: list[Candidate], evidence: Evidence) -> list[Candidate]:
@@ -55,7 +55,8 @@ def _contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
     used = {one for test in tests for one in _test_tools(test) if one[0].stack == guess.meaning.stack}
     is_other = bool(used and guess.meaning.steps) and used.isdisjoint(_test_tools(guess))
     # A runner of the project's own is there because the plain tool would not do.
-    is_other |= not used and any(re.search(_OWN_RUNNER, f"{test.line}\n{test.meaning.text}") for test in tests)
+    has_own = any(re.search(_OWN_RUNNER, f"{test.line}\n{test.meaning.text}") for test in tests)
+    is_other |= has_own and not used and not re.search(_OWN_RUNNER, guess.line)
     return guess.source == USUAL and (is_other or (guess.meaning.stack == "Node" and any(map(_tests_a_build, tests))))
 
 
@@ -95,7 +96,7 @@ def _through_environments(test: Candidate, folder: Folder) -> str:
 
 
 def _through_script(test: Candidate, call: Call, tool: Tool, arguments: str, folder: Folder) -> str:
-    """Where a script's arguments reach the tool, and the script names no files of its own."""
+    """Where a script's arguments reach the tool, and a file is not just added to those that the script names."""
     script, runner = test.meaning.script, test.meaning.runner
     if not script or not (
         runner in _HAND_ARGUMENTS_ON or (runner == "script" and re.search(_ALL_ARGUMENTS, arguments))
@@ -103,7 +104,7 @@ def _through_script(test: Candidate, call: Call, tool: Tool, arguments: str, fol
         return ""
     *earlier, last = script.body.strip().split("\n")
     values = (one.value for one in arguments_of(arguments) if one.value and not CONFIGURES.fullmatch(one.flag))
-    names_files = any("*" in value or folder.has(value) for value in values)
+    names_files = tool.selector[0] != "-" and any("*" in value or folder.has(value) for value in values)
     # Composer hands them to every step.
     if calls(last)[-1:] != [call] or names_files or (earlier and runner == "composer"):
         return ""
@@ -146,7 +147,7 @@ def _selecting(call: Call, tool: Tool, arguments: str, folder: Folder) -> str:
         for one in arguments_of(own)
         if CONFIGURES.fullmatch(one.flag)
         or (SWITCH.fullmatch(one.flag) and one.flag not in ("--", "--run", "-short", "-v"))
-        or (tool.stack == ".NET" and not one.flag)
+        or (tool.stack == ".NET" and one.flag in ("", "-f", "--framework"))
     ]
     launcher = re.sub(r"(?:python\S* -m )?coverage run .*", "", call.launcher)
     return launcher + " ".join([*head, *kept, tool.selector])

@@ -29,6 +29,7 @@ TOOLS = (
     Tool("Python", "test", r"py\.?test", needs="=", selector="<file>::<test>"),
     Tool("Python", "test", r"unittest(?: discover)?", 0.5, selector="<dotted.name>"),
     Tool("Python", "test", r"(?:python (?:\./)?)?manage\.py test", needs="manage.py", selector="<dotted.name>"),
+    Tool("Python", "test", r"django(?:-admin)? test", 0.5, selector="<dotted.name>"),
     Tool("Python", "test", r"hatch test", selector="<file>::<test>"),
     Tool("Python", "test", r"tox(?: run)? -e ?(?:py(?:\d[\d.]*)?|3\.\d+)", 1.5, "="),
     Tool("Python", "test", r"(?:tox|nox)$|tox(?= -- )", 2, "="),

@@ -11,6 +11,7 @@ from perseus_plugin_manifests.stacks import STACKS
 _PROJECTS = ("*.csproj", "*.fsproj", "*.vbproj")
 _MOST_PROJECTS = 20
 _TEST_PACKAGES = r"(?i)Test\.Sdk|xunit|nunit|mstest"
+_FILTERS = {"xunit": "--filter-method <Name>", "mstest": "--filter <Name>", "nunit": "--filter <Name>"}
 
 
 def conventions(folder: Folder) -> dict[str, str]:
@@ -26,26 +27,59 @@ def conventions(folder: Folder) -> dict[str, str]:
     # The newer test platform takes other options, which differ by framework.
     is_vstest = not section(_settings(folder), "test").get("runner")
     test = when(has_tests and (is_vstest or not target), f"dotnet test{target}")
-    test = test and _on_any_system(test, folder, file)
+    test = test and _on_any_system(test, folder)
     return {
         "install": f"dotnet restore{target}",
         "test": test,
-        "one test": when(test and is_vstest, f"{test} --filter <Name>"),
+        "one test": when(test and is_vstest, f"{test} --filter <Name>") or when(not is_vstest, _one_test(folder)),
         "build": f"dotnet build{target}",
         "run": when(is_program, f"dotnet run{when(target, ' --project')}{target}"),
     }
 
 
-def _on_any_system(test: str, folder: Folder, file: str) -> str:
+def main_test_project(folder: Folder) -> str:
+    """The only one, or the one that is named as the solution."""
+    paths = _test_projects(folder)
+    names = "|".join(re.escape(name.rpartition(".")[0]) for name in folder.matching("*.sln", "*.slnx"))
+    named = [path for path in paths if re.search(rf"(?i)(?:^|/)(?:{names})\.?(?:Unit)?(?:Test|Spec)s?\.\w+$", path)]
+    return next(iter(named or paths * (len(paths) == 1)), "")
+
+
+def _test_projects(folder: Folder) -> list[str]:
+    solutions = sorted(folder.matching("*.sln", "*.slnx"), key=len)
+    listed = re.findall(r'(?i)"([^"\n]*(?:test|spec)[^"\n]*proj)"', folder.text(solutions[0])) if solutions else []
+    members = listed[:_MOST_PROJECTS] if solutions else folder.matching(*_PROJECTS)
+    paths = (path for one in members for path in folder.glob(one.replace("\\", "/")))
+    return [path for path in paths if re.search(_TEST_PACKAGES, folder.text(path)) or re.search(r"Tests?\.\w+$", path)]
+
+
+def _one_test(folder: Folder) -> str:
+    """On the newer platform a filter fails in each project where it matches nothing."""
+    project = main_test_project(folder)
+    text = folder.text(project).lower() if project else ""
+    flag = next((flag for package, flag in _FILTERS.items() if package in text), "")
+    test = _on_any_system(f"dotnet test --project {shlex.quote(project)}", folder)
+    return when(flag and test, f"{test} {flag}")
+
+
+def _on_any_system(test: str, folder: Folder) -> str:
     """Tests for .NET Framework run only on Windows, so the newest target that all test projects share is named."""
-    members = re.findall(r'(?i)"([^"\n]*(?:test|spec)[^"\n]*proj)"', folder.text(file)) if ".sln" in file else [file]
-    texts = (folder.text(path) for one in members[:_MOST_PROJECTS] for path in folder.glob(one.replace("\\", "/")))
-    lists = (re.search(r"<TargetFrameworks?>([^<]*)", text) for text in texts if re.search(_TEST_PACKAGES, text))
-    targets = [set(re.findall(r"net[\d.]+", one[1])) for one in lists if one]
+    targets = [names for path in _test_projects(folder) if (names := _frameworks(folder, path))]
     if not any(name.startswith("net4") for names in targets for name in names):
         return test
     shared = [name for name in set.intersection(*targets) if re.fullmatch(r"net\d+\.0", name)]
     return f"{test} --framework {max(shared, key=lambda name: float(name[3:]))}" if shared else ""
+
+
+def _frameworks(folder: Folder, project: str) -> set[str]:
+    """Those that hold on every system, also where a shared file or a property gives them."""
+    places = ["".join(f"{part}/" for part in project.split("/")[:depth]) for depth in range(project.count("/"), -1, -1)]
+    text = "\n".join(map(folder.text, [project, *(f"{place}Directory.Build.props" for place in places)]))
+    found = re.search(r"<TargetFrameworks?>([^<]*)", text)
+    value = found[1] if found else ""
+    for name in re.findall(r"\$\((\w+)\)", value):
+        value += "".join(f";{one}" for one in re.findall(rf"<{name}>([^<]*)", text)[:1])
+    return set(re.findall(r"net[\d.]+", value))
 
 
 def scripts(folder: Folder) -> Iterator[Commands]:

@@ -69,6 +69,7 @@ def maven_conventions(folder: Folder) -> dict[str, str]:
     return {
         "test": f"{mvn} test",
         "one test": f"{mvn} test -Dtest=<Class>" + when(has_modules, " -Dsurefire.failIfNoSpecifiedTests=false"),
+        "lint": when("spotless-maven-plugin" in pom, f"{mvn} spotless:check"),
         "format": next((f"{mvn} {goal}" for plugin, goal in formatters.items() if plugin in pom), ""),
         "build": f"{mvn} package",
         "run": runs[0] if runs else "",

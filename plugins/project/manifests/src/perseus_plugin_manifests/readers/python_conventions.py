@@ -21,6 +21,7 @@ from perseus_plugin_manifests.readers.python import (
 )
 
 _FOR_DEVELOPERS = ("dev", "develop", "development", "test", "tests", "testing")
+_OWN_RUNNERS = ("runtests.py", "run_tests.py", "tests/runtests.py")
 
 
 def conventions(folder: Folder) -> dict[str, str]:
@@ -33,11 +34,14 @@ def conventions(folder: Folder) -> dict[str, str]:
     black = when("black" in tool or "black" in hooks, python_tool(folder, "black"))
     has_flake8 = ".flake8" in folder.files or any("[flake8]" in folder.text(one) for one in ("setup.cfg", "tox.ini"))
     is_test_bed = manage and re.search(r"""["'](?:test|example|demo)[\w.]*settings""", folder.text("manage.py"))
-    test = when(manage, f"{manage} test") or when(_uses_unittest(folder), f"{run}python -m unittest")
+    own = next(filter(folder.has, _OWN_RUNNERS), "")
+    test = when(own, f"{run}python {own}") or when(manage, f"{manage} test")
+    test = test or when(_uses_unittest(folder), f"{run}python -m unittest")
+    takes_names = not own or re.search(r"unittest\.main\(|argv\[1:\]|test_labels", folder.text(own))
     return {
         "install": _install(folder),
         "test": pytest or test,
-        "one test": when(pytest, f"{pytest} <file>::<test>") or when(test, f"{test} <dotted.name>"),
+        "one test": when(pytest, f"{pytest} <file>::<test>") or when(test and takes_names, f"{test} <dotted.name>"),
         "lint": when(ruff, f"{ruff} check .") or when(has_flake8, python_tool(folder, "flake8")),
         "format": when(ruff and formats, f"{ruff} format .")
         or when(black, f"{black} .")

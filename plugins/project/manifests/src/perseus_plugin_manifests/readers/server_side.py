@@ -93,7 +93,7 @@ def php_conventions(folder: Folder) -> dict[str, str]:
         "test": test,
         "one test": when(test, f"{test} --filter <name>"),
         "lint": tool("php_codesniffer", "*phpcs.xml*", "phpcs"),
-        "format": tool("laravel/pint", "artisan", "pint")
+        "format": tool("laravel/pint", "composer.json", "pint")
         or tool("php-cs-fixer", ".php-cs-fixer*", "php-cs-fixer fix")
         or tool("php_codesniffer", "*phpcs.xml*", "phpcbf"),
         "type check": tool("stan", "phpstan*.neon*", "phpstan analyse") or tool("vimeo/psalm", "psalm.xml*", "psalm"),

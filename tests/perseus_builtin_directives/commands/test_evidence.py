@@ -1,0 +1,89 @@
+"""A guess has to follow what the project is seen to do, and the commands have to fit together."""
+
+import pytest
+
+from tests.perseus_builtin_directives.commands.projects import CMAKE, GO, RUST, chosen, package, workflow
+
+PIP = {"pyproject.toml": "[project]\nname = 'a'\n", "a/__init__.py": ""}
+MAVEN = {"pom.xml": "<project/>", "src/test/java/A.java": ""}
+SOLUTION = {"a.sln": '"A.Tests", "tests\\A.Tests.csproj"', "tests/A.Tests.csproj": "xunit", "tests/A.cs": ""}
+
+CASES = {
+    "a convention checks the paths that the project checks": (
+        {"pyproject.toml": "[dependency-groups]\ndev = ['black']\n[tool.black]", "src/a.py": "", "tests/b.py": ""}
+        | {"Makefile": "qa:\n\tblack --check src tests\n\tpytest"},
+        {"format": "black src tests"},
+    ),
+    "a convention keeps the tags that the project always gives": (
+        GO | workflow("go test -tags sqlite ./..."),
+        {"build": "go build -tags sqlite ./..."},
+    ),
+    "and its one test at a time": (
+        GO | {"a/a.go": "", "b/b.go": ""} | workflow("go test -p 1 ./a ./b"),
+        {"test": "go test -p 1 ./..."},
+    ),
+    "the build tool that the authors use counts": (
+        CMAKE | {"meson.build": "project('a')"} | workflow("meson setup out\nninja -C out"),
+        {"build": "meson setup out && ninja -C out", "test": "meson test -C out"},
+    ),
+    "the install has to bring the test runner": (
+        PIP
+        | {"requirements-dev.txt": "pytest", "tests/test_a.py": "", "README.md": "## Development\n`pip install -e .`"},
+        {"install": "pip install -e . -r requirements-dev.txt", "test": "pytest"},
+    ),
+    "an action stands for its command": (
+        RUST
+        | workflow({"uses": "actions-rs/cargo@v1", "with": {"command": "test", "args": "tests"}}, {"uses": "x/y"})
+        | {"tests/a.rs": ""},
+        {"test": "cargo test tests"},
+    ),
+    "of two formatting scripts, the one that fixes": (
+        package({"format": "turbo format", "format:fix": "turbo format:fix"}),
+        {"format": "npm run format:fix"},
+    ),
+    "a runner of the project's own replaces unittest": (
+        PIP | {"runtests.py": "unittest.main()", "tests/__init__.py": "", "tests/test_a.py": "import unittest"},
+        {"test": "python runtests.py", "one test": "python runtests.py <dotted.name>"},
+    ),
+    "but it may take no names": (PIP | {"runtests.py": "run(['a'])"}, {"test": "python runtests.py", "one test": None}),
+    "a setup target may install only the tools": (
+        PIP | {"Makefile": "init:\n\tpip install tox\ninstall:\n\tpip install ."},
+        {"install": "make init"},
+    ),
+    "the README's title names the program": (
+        {"Cargo.toml": "[workspace]", "README.md": "# shop", "engine/src/lib.rs": "", "engine/src/a.rs": ""}
+        | {f"{name}/Cargo.toml": f"[package]\nname = '{name}'" for name in ("shop", "engine")}
+        | {"shop/src/main.rs": ""},
+        {"run": "cargo run --bin shop"},
+    ),
+    "a guide's test project and framework are kept": (
+        SOLUTION | {"AGENTS.md": "Run `dotnet test tests/A.Tests.csproj -f net8.0`."},
+        {"one test": "dotnet test tests/A.Tests.csproj -f net8.0 --filter <Name>"},
+    ),
+    "frameworks may come from a shared property": (
+        SOLUTION | {"Directory.Build.props": "<All>net48;net9.0</All><TargetFrameworks>$(All)</TargetFrameworks>"},
+        {"test": "dotnet test --framework net9.0"},
+    ),
+    "the newer test platform filters in one project": (
+        SOLUTION | {"global.json": '{"test": {"runner": "Microsoft.Testing.Platform"}}'},
+        {"one test": "dotnet test --project tests/A.Tests.csproj --filter-method <Name>"},
+    ),
+    "Django's runner keeps its settings": (
+        PIP | {"Makefile": "test:\n\tDJANGO_SETTINGS_MODULE=t.settings python -m django test"},
+        {"one test": "DJANGO_SETTINGS_MODULE=t.settings python -m django test <dotted.name>"},
+    ),
+    "a filter narrows the files that a script names": (
+        {"composer.json": '{"scripts": {"unit": "phpunit tests"}, "require-dev": {"phpunit": ""}}', "tests/A.php": ""},
+        {"one test": "composer run unit -- --filter <name>"},
+    ),
+    "a target may only prepare the next": (
+        GO | {"Makefile": "local:\n\t@:\nformat:\n\tx\n", "AGENTS.md": "Run `make local format`."},
+        {"format": "make local format"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
+def test_choice(project, files, expected):
+    answers = chosen(project, files)
+    assert {purpose: answers.get(purpose) for purpose in expected} == expected
