@@ -80,6 +80,39 @@ CASES = {
         GO | {"Makefile": "local:\n\t@:\nformat:\n\tx\n", "AGENTS.md": "Run `make local format`."},
         {"format": "make local format"},
     ),
+    "a convention keeps the variables that the tool always gets": (
+        package({"test": "NODE_OPTIONS=--vm jest tests && x"}, devDependencies={"jest": ""}) | {"tests/a.js": ""},
+        {"one test": "NODE_OPTIONS=--vm npx jest <file>"},
+    ),
+    "a script that takes a file beats the bare tool": (
+        package({"test": "a && b", "test:spec": "vitest run"}, devDependencies={"vitest": ""}),
+        {"one test": "npm run test:spec -- <file>"},
+    ),
+    "PHPUnit needs its settings in the folder": (
+        {"composer.json": '{"require-dev": {"phpunit/phpunit": ""}}', "t/phpunit.xml": "", "a.php": ""}
+        | {"AGENTS.md": "Run `vendor/bin/phpunit`."},
+        {"test": None},
+    ),
+    "the tests' extra may stand beside the developers'": (
+        {"pyproject.toml": "[project.optional-dependencies]\ndev = ['mypy']\ntest = ['pytest']", "a.py": ""},
+        {"install": "pip install -e '.[dev,test]'"},
+    ),
+    "only tox has the plugins that the tests need": (
+        PIP
+        | {"requirements-dev.txt": "pytest\ntox", "tests/test_a.py": "", "CONTRIBUTING.md": "Run `tox`."}
+        | {"tox.ini": "[testenv]\ndeps =\n  pytest-django\n  dj5: Django\ncommands = pytest {posargs}"},
+        {"one test": "tox -e <environment> -- -k <name>"},
+    ),
+    "pytest gets the settings that tox gives it": (
+        PIP
+        | {"requirements-dev.txt": "pytest", "tests/test_a.py": ""}
+        | {"tox.ini": "[testenv]\nsetenv =\n  DJANGO_SETTINGS_MODULE = tests.settings"},
+        {"test": "DJANGO_SETTINGS_MODULE=tests.settings pytest"},
+    ),
+    "a solution below the top speaks for the project, even without tests": (
+        {"src/a.sln": "", "src/A/A.csproj": "", "src/A/A.cs": ""},
+        {"build": "dotnet build"},
+    ),
 }
 
 

@@ -8,6 +8,7 @@ from perseus_plugin_manifests import Folder, Requirement, satisfies
 _SPELLINGS = {
     "node": r"Node(?:\.?js)?", "python": "Python", "java": "(?:Java|JDK|OpenJDK)", "ruby": "Ruby", "php": "PHP",
     "go": "Go", "deno": "Deno", "bun": "Bun", "pnpm": "pnpm", "elixir": "Elixir", "rust": "Rust",
+    "dotnet": r"NET(?: SDK)?",
 }  # fmt: skip
 _BUILT_WITH_NEWER = ("java", "node")
 _NUMBER = r"(\d+(?:\.\d+)?)(?:\.[\dx]+)?"
@@ -40,7 +41,7 @@ def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement |
         if to_build := re.search(rf"\b{name}{_GAP}v?{_NUMBER}{_TO_BUILD}", text):
             return Requirement(tool, f">={to_build[1]}", file)
         # A README speaks to users, who need less than the build does.
-        is_for_users = "readme" in file.lower() and (is_declared or tool == "java")
+        is_for_users = "readme" in file.lower() and (is_declared or tool in ("java", "dotnet"))
         if is_for_users or (is_declared and tool not in _BUILT_WITH_NEWER):
             continue
         # A guide often names a higher version for one feature.
@@ -68,6 +69,8 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     values = [value for value in values if not re.search(r"\b(?:matrix|env)\.", value)]
     numbers = [number for value in values for number in re.findall(_NUMBER, re.sub("#.*", "", value))]
     numbers = [number.removeprefix("1.") for number in numbers] if tool == "java" else numbers
+    if tool == "dotnet":  # the older ones are only runtimes for the tests
+        numbers = sorted(numbers, key=float)[-1:]
     # One version may be just the newest, but the lowest of several is as low as the build goes.
     is_known = len(set(numbers)) > is_declared and not any("$" in value for value in values)
     return Requirement(tool, f">={_lowest(numbers)}", "CI") if is_known else None

@@ -57,7 +57,7 @@ def survey(project: Project, folder: Folder) -> Briefing:
         if (
             is_apart
             and (own := _of_package(project, package.path))
-            and any(one.purpose in ("test", "run") for one in own)
+            and any(one.purpose in ("test", "run") or not choices for one in own)
         ):
             own = [one for one in own if one.folder == package.path]
             details.append(Briefing(package.path, own, [], [], 0, [], [], [one.stack for one in own]))

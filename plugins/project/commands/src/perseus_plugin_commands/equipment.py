@@ -46,6 +46,8 @@ class Equipment:
             return bool(self.folder.matching("*.go"))
         if tool.stack == ".NET" and tool.purpose == "run":
             return "--project" in arguments or bool(self.folder.matching("*proj"))
+        if "phpunit" in call.words[0] and re.fullmatch(r"(?:--filter.*)?", arguments):
+            return bool(self.folder.glob("phpunit*"))  # or nothing tells it where the tests are
         if tool.needs == "=":
             name = call.core.partition(" ")[0].replace(".", "")
             return {"phpcbf": "codesniffer", "phpcs": "codesniffer", "standardrb": "standard", "phpstan": "stan"}.get(

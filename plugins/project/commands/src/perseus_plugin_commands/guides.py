@@ -20,7 +20,8 @@ _GUIDE_FOLDER = r"(?i)\.github|(?:dev[-_]?)?docs?|documentation|dev|contribut\w+
 _FOR_CONTRIBUTORS = r"(?:contribut(?:ing|e|ors?)|develop(?:ment|ing)|hacking)(?:[-_](?:guide|setup|environment))?"
 # Under docs/, a page on testing or building is mostly about the users' own projects.
 _GUIDE = re.compile(
-    rf"(?i)(?:(?:.*/)?contributing|(?:[^/]+/){{0,2}}{_FOR_CONTRIBUTORS}|(?:\.github/)?(?:build(?:ing)?|testing|developers?)(?=\.)"
+    rf"(?i)(?:(?:.*/)?contributing|(?:[^/]+/){{0,2}}{_FOR_CONTRIBUTORS}|"
+    r"(?:\.github/)?(?:(?:how.?to.?)?build(?:ing)?|testing|developers?)(?=\.)"
     rf"|(?:.*/)?(?:{_FOR_CONTRIBUTORS}|dev|dev[-_/]?docs|developers?-guide)/"
     r"(?:index|readme|getting.started|[\w-]*(?:basics|code|quick.?start|workflow|local|pull.request)[\w-]*|"
     r"[\w-]*dev-server|[\w-]*(?:setup|testing|tests|building|environment))"

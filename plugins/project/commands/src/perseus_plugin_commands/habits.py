@@ -11,6 +11,7 @@ from perseus_plugin_manifests import Command, Folder
 
 _CHECKS = ("lint", "format", "type check")
 _TAKES_PATHS = ("Python", "Node", "PHP")
+_SETTING = r"""\b(?:NODE_OPTIONS|NODE_ENV|TZ|PYTHONPATH|DJANGO_\w+)=(?:"[^"$]*"|'[^']*'|[\w./:=-]+)(?= )"""
 _NEEDED = ("--all-features", "-p 1")
 _COMPILES = ("test", "build", "run")
 
@@ -21,12 +22,14 @@ class Habits:
         bodies = (one.body for one in scripts if not RELEASE_NAME.search(one.name))
         lines = (line for body in bodies if not re.search(r"\bcd ", body) for line in body.split("\n")[:50])
         self._seen: dict[Tool, list[str]] = {}
+        self._settings: dict[Tool, list[list[str]]] = {}
         for call in (*mentioned, *(call for line in lines for call in calls(line))):
             for tool, arguments in tools_of(call.core):
                 self._seen.setdefault(tool, []).append(arguments)
+                self._settings.setdefault(tool, []).append(re.findall(_SETTING, call.launcher))
 
     def followed(self, line: str) -> str:
-        """A convention with the paths that the project checks, or the flags that it never goes without.
+        """A convention with the paths that the project checks, or the flags and variables that it never goes without.
 
         Empty if the project has another formatter, whose work this one would undo.
         """
@@ -42,7 +45,8 @@ class Habits:
         if tool.purpose in _CHECKS and tool.stack in _TAKES_PATHS:
             return f"{head} {self._whole_check(tool, own)}".rstrip()
         missing = [flag for flag in self._always_given(tool) if flag not in own]
-        return " ".join(filter(None, (head, *missing, own)))
+        settings = _in_all(self._settings.get(tool, [])) if tool.purpose == "test" else []
+        return " ".join(filter(None, (*settings, head, *missing, own)))
 
     def _whole_check(self, tool: Tool, own: str) -> str:
         """The widest use that names real paths, where the convention could only guess at them."""
@@ -64,12 +68,16 @@ class Habits:
         if tool.stack == "Go" and not uses and (tool.purpose in _COMPILES or "vet" in tool.pattern):
             # Build tags decide which files there are, for every command alike.
             uses = [one for other, rows in self._seen.items() if _compiles_go(other) for one in rows]
-        elif tool.stack not in ("Go", "Rust", "Python", "PHP") or (tool.stack != "Go" and tool.purpose != "test"):
+        elif tool.stack not in ("Go", "Rust", *_TAKES_PATHS) or (tool.stack != "Go" and tool.purpose != "test"):
             return []
         lists = [
             _needed_flags(one) for one in uses if not any(NARROWS.fullmatch(word.flag) for word in arguments_of(one))
         ]
-        return [flag for flag in lists[0] if all(flag in other for other in lists)] if lists else []
+        return _in_all(lists)
+
+
+def _in_all(lists: list[list[str]]) -> list[str]:
+    return [word for word in lists[0] if all(word in other for other in lists)] if lists else []
 
 
 def _compiles_go(tool: Tool) -> bool:

@@ -23,7 +23,8 @@ from perseus_plugin_manifests import (
 )
 
 _RUNNERS = {
-    "npm": r"npm(?= (?:test|start)\b)|npm run(?:-script)?(?: -s| --silent)?|(?:pnpm|yarn)(?: run)?|bun run|bun(?! test| b)|node --run",
+    "npm": r"npm(?= (?:test|start)\b)|npm run(?:-script)?(?: -s| --silent)?|(?:pnpm|yarn)(?: run)?|bun run|"
+    r"bun(?! test| b)|node --run",
     "make": r"g?make(?: -j ?\d*| -s)*",
     "just": "just",
     "task": "task",

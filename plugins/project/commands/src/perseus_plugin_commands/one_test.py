@@ -22,9 +22,9 @@ def one_test_candidates(tests: list[Candidate], found: list[Candidate], evidence
     """The best first. `tests` are the briefed commands for all tests."""
     given = [one for one in found if one.purpose == "one test" and one.cost < CONVENTION + 1.5]
     offered = [_set_up_as(one, tests) for one in given if not _contradicts(one, tests)]
-    # The project's other scripts for its tests may take an argument where the briefed one does not.
+    # The project's other scripts for its tests may take an argument, and know more than the convention does.
     others = [one for one in found if one.purpose == "test" and one.meaning.script and one.cost < CONVENTION]
-    for test in (*tests, *(one._replace(cost=CONVENTION) for one in others)):
+    for test in (*tests, *(one._replace(cost=CONVENTION - 2) for one in others)):
         derived = _derived(test, evidence.interpreter)
         offered += filter(None, [derived and evidence.as_the_author_would(derived)])
     return sorted(offered, key=lambda one: one.cost)
@@ -86,9 +86,10 @@ def _through_environments(test: Candidate, folder: Folder) -> str:
     """Where tox or nox makes the environment, no other may have the tests' dependencies."""
     call = calls(test.line)[-1]
     file, hands_on = _POSARGS.get(call.words[0], ("", ""))
-    if call.words == ("tox",) and not re.search(r"(?m)^\s+[\w,!{}-]+: ", folder.text(file)):
-        # No setting depends on an environment's name, so this machine's Python gets them all.
-        return _through_environments(test._replace(line=f"{test.line} -e py"), folder)
+    if call.words == ("tox",):
+        # Where no setting depends on an environment's name, this machine's Python gets them all.
+        name = "<environment>" if re.search(r"(?m)^\s+[\w.,!{}-]+: ", folder.text(file)) else "py"
+        return _through_environments(test._replace(line=f"{test.line} -e {name}"), folder)
     is_one_environment = len(call.words) > 2 and "--" not in call.words  # all of them would include the linter's
     is_pytest = call.words[0] == "tox" or "pytest" in test.meaning.text
     takes_names = file and is_one_environment and is_pytest and re.search(hands_on, folder.text(file))

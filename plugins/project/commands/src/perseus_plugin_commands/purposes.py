@@ -104,7 +104,7 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         # `make install` mostly installs the product, and a package's own script needs its dependencies first.
         is_setup = meaning.runner == "script" and re.search(r"(?:scripts?|bin)/(?:bootstrap|setup)\b", line)
         is_setup = is_setup and re.search(r"\b(?:install|bundle|bootstrap|sync|download|restore|yarn)\b", text)
-        is_setup = is_setup or ("install" not in name and re.search(r"\bpip3? install ", text))
+        is_setup = is_setup or (name != "install" and re.search(r"\bpip3? install |\bgo install \S+@", text))
         return meaning.runner == "npm" or not (is_setup or "install" in does or re.search(_INSTALLS, text))
     if purpose == "build":
         # One that only installs builds nothing, and one for several systems is the release's.

@@ -47,6 +47,8 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
     data = folder.data("Cargo.toml")
     versions = strings([section(data, *keys).get("rust-version") for keys in (["package"], ["workspace", "package"])])
     stated = dict.fromkeys(versions[:1], "Cargo.toml") or _members_versions(folder, data)
+    editions = [section(data, *keys).get("edition") for keys in (["package"], ["workspace", "package"])]
+    stated = stated or dict.fromkeys(["1.85"] * ("2024" in editions), "Cargo.toml")
     newest = max(stated, key=lambda version: [*map(int, re.findall(r"\d+", version))], default="")
     yield Requirement("rust", when(newest, f">={newest}"), folder.place(stated.get(newest, "Cargo.toml")))
     file = folder.first("rust-toolchain.toml", "rust-toolchain")

@@ -27,7 +27,7 @@ _OWN_RUNNERS = ("runtests.py", "run_tests.py", "tests/runtests.py")
 def conventions(folder: Folder) -> dict[str, str]:
     data, run, manager = pyproject(folder), launcher(folder), python_manager(folder)
     tool, manage = section(data, "tool"), when(is_django(folder), f"{run}python manage.py")
-    pytest = when(uses_pytest(folder), python_tool(folder, "pytest"))
+    pytest = when(uses_pytest(folder), _pytest(folder))
     ruff = when(has_ruff(folder), python_tool(folder, "ruff"))
     hooks = hook_names(folder)
     formats = "format" in section(tool, "ruff") or "ruff-format" in hooks
@@ -52,6 +52,17 @@ def conventions(folder: Folder) -> dict[str, str]:
         "build": when("build-system" in data and manager in ("uv", "poetry", "pdm") and not manage, f"{manager} build"),
         "run": when(manage and not is_test_bed, f"{manage} runserver") or _program(folder),
     }
+
+
+def _pytest(folder: Folder) -> str:
+    """With the settings that tox gives it. Empty if only tox installs the plugins that it needs."""
+    tox = "".join(re.findall(r"(?ms)^\[testenv\]$(.*?)(?=^\[|\Z)", folder.text("tox.ini")))
+    plugins = re.findall(r"(?m)^(?:deps *=)?[ \t]+(pytest-(?!cov|xdist|sugar|random|github)[\w-]+)", tox)
+    if not (pytest := python_tool(folder, "pytest")) or not all(python_tool(folder, one) for one in plugins):
+        return ""
+    own = "".join(map(folder.text, ("pyproject.toml", "pytest.ini", "setup.cfg", "conftest.py", "tests/conftest.py")))
+    module = re.search(r"(DJANGO_SETTINGS_MODULE) *= *([\w.]+)", tox)
+    return f"{module[1]}={module[2]} {pytest}" if module and module[1] not in own else pytest
 
 
 def _name(folder: Folder) -> str:
@@ -125,9 +136,14 @@ def _install(folder: Folder) -> str:
     )
     extras = [*section(data, "project", "optional-dependencies")]
     extras += re.findall(r"""(?m)(?:^|["'])(\w+)(?: *=$|["']:)""", older[1]) if older else []
-    for name in _FOR_DEVELOPERS:
-        if name in extras or name in section(data, "dependency-groups"):
-            return f"pip install -e '.[{name}]'" if name in extras else f"pip install -e . --group {name}"
+    groups = section(data, "dependency-groups")
+    if wanted := [name for name in _FOR_DEVELOPERS if name in extras or name in groups]:
+        # The first mostly includes the tests' dependencies, but some keep them apart.
+        first = str(groups.get(wanted[0]) or section(data, "project", "optional-dependencies").get(wanted[0], "test"))
+        wanted = wanted[: 1 if re.search(r"\btest", first) else 2]
+        own = ",".join(name for name in wanted if name in extras)
+        target = f"'.[{own}]'" if own else "."
+        return f"pip install -e {target}" + "".join(f" --group {name}" for name in wanted if name not in extras)
     names = ("requirements.txt", "requirements-dev.txt", "requirements_dev.txt", "dev-requirements.txt",
              "requirements/dev.txt", "requirements-test.txt", "test-requirements.txt")  # fmt: skip
     parts = ["-e ."] * ("project" in data or "setup.py" in folder.files) + [
