@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.perseus_builtin_directives.commands.projects import CMAKE, GO, RUST, chosen, package, workflow
+from tests.perseus_builtin_directives.commands.projects import CMAKE, GO, RUST, UV, chosen, package, workflow
 
 PIP = {"pyproject.toml": "[project]\nname = 'a'\n", "a/__init__.py": ""}
 MAVEN = {"pom.xml": "<project/>", "src/test/java/A.java": ""}
@@ -112,6 +112,20 @@ CASES = {
     "a solution below the top speaks for the project, even without tests": (
         {"src/a.sln": "", "src/A/A.csproj": "", "src/A/A.cs": ""},
         {"build": "dotnet build"},
+    ),
+    "a test project for Windows alone leaves the main one": (
+        {"a.sln": '"A.Tests.csproj" "B.Tests.csproj"', "A.cs": ""}
+        | {"A.Tests.csproj": "<TargetFramework>net9.0<", "B.Tests.csproj": "<TargetFramework>net9.0-windows<"},
+        {"test": "dotnet test A.Tests.csproj"},
+    ),
+    "a guide's pip yields to the lock file's manager if it leaves the tests out": (
+        UV | {"CONTRIBUTING.md": "```\npip install -e .\npytest\n```"},
+        {"install": "uv sync", "test": "uv run pytest"},
+    ),
+    "a variable that a guide always sets is needed for the tests, and a variant of an install": (
+        {"Gemfile": "gem 'rspec'", "spec/a_spec.rb": ""}
+        | {"CONTRIBUTING.md": "```\nBUNDLE_GEMFILE=site/Gemfile bundle install\nDB=pg bundle exec rspec\n```"},
+        {"install": "bundle install", "test": "DB=pg bundle exec rspec"},
     ),
 }
 

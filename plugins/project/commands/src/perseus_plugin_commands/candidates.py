@@ -96,7 +96,7 @@ class Evidence:
                     # The project's own script knows what its tools need, and a tool that is only spoken of may be
                     # there as an example of anything.
                     standing = -0.3 * (cost == 0) if meaning.script else 0 if mention.is_advice else RUNNER
-                    cost += standing - self._relief(mention)
+                    cost += standing - self._relief(mention) * (purpose in ("test", "one test", "run"))
                     yield Candidate(purpose, line, mention.file, mention.cost + cost, meaning)
 
     def _relief(self, mention: Mention) -> float:

@@ -4,15 +4,11 @@ import re
 
 from perseus_plugin_commands.briefing import PURPOSES, Briefing, Choice
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
-from perseus_plugin_commands.fitting import (
-    following_the_build,
-    of_one_build,
-    of_one_build_tool,
-    with_an_install_that_serves,
-)
+from perseus_plugin_commands.fitting import following_the_build, of_one_build, of_one_build_tool
 from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.one_test import as_template, one_test_candidates
 from perseus_plugin_commands.packages import Package, packages_of, source_count, stack_shares
+from perseus_plugin_commands.python_installs import in_one_environment
 from perseus_plugin_commands.shell import PLACEHOLDER, calls
 from perseus_plugin_manifests import LOCK_FILES, Folder, Project, conventions_of, package_manager
 
@@ -130,7 +126,7 @@ def _choices(project: Project, evidence: Evidence) -> list[Choice]:
     served = {one.meaning.stack for one in chosen if one.purpose == "install"}
     if any(one.meaning.runner == "npm" for one in chosen) and served.isdisjoint({"", "Node"}):
         chosen += [one for one in found if (one.purpose, one.meaning.stack) == ("install", "Node")][:1]
-    chosen = with_an_install_that_serves(chosen, found, folder)
+    chosen = in_one_environment(chosen, found, folder)
     choices = [_choice(one, folder) for one in chosen]
     if folder.parents and (top := _installed_from(folder, stacks)):
         above = [

@@ -1,12 +1,9 @@
-"""The briefed commands have to work together: one build tool, one build folder, and an install that serves."""
+"""The briefed commands have to work together: one build tool, and one build folder."""
 
-import posixpath
 import re
 
-from perseus_plugin_commands.arguments import arguments_of
 from perseus_plugin_commands.candidates import USUAL, Candidate, Evidence
 from perseus_plugin_commands.shell import calls
-from perseus_plugin_manifests import Folder, section
 
 _RIVALS = (
     (r"mvn", r"gradle"),
@@ -14,7 +11,6 @@ _RIVALS = (
 )
 _TESTS_A_BUILD = r"ctest |meson test "
 _BUILD_FOLDER = r'(?:cmake --build|(?:meson compile|ninja) -C) "?(?:\./)?(\w[^\s"]*)'
-_MOST_LISTS = 10
 
 
 def of_one_build_tool(found: list[Candidate], evidence: Evidence) -> list[Candidate]:
@@ -60,36 +56,3 @@ def _following(line: str, build: str, source: str) -> str:
             line,
         )
     return "" if source == USUAL or "--preset" in build else line
-
-
-def with_an_install_that_serves(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
-    """Where the tests call pytest by its bare name, a `pip install` that leaves it out is not the install."""
-    tests = (call for one in chosen if "test" in one.purpose for call, _, _ in one.meaning.steps)
-    if not any(call.words[0] in ("pytest", "py.test") and " run " not in call.launcher for call in tests):
-        return chosen
-    serving = next((one for one in found if _is_pip(one) and "pytest" in _requested(one.line, folder)), None)
-    return [
-        serving if serving and _is_pip(one) and "pytest" not in _requested(one.line, folder) else one for one in chosen
-    ]
-
-
-def _is_pip(candidate: Candidate) -> bool:
-    return candidate.purpose == "install" and bool(re.search(r"\bpip3? install ", candidate.line))
-
-
-def _requested(line: str, folder: Folder) -> str:
-    """The text of all that a `pip install` asks for."""
-    data, arguments = folder.data("pyproject.toml"), arguments_of(line)
-    lists = [one.value for one in arguments if one.flag == "-r"]
-    for name in lists:
-        included = re.findall(r"(?m)^-r *(\S+)", folder.text(name)) if len(lists) < _MOST_LISTS else []
-        lists += [posixpath.join(posixpath.dirname(name), one) for one in included]
-    text = "\n".join([line, *map(folder.text, lists)])
-    extras, groups = section(data, "project", "optional-dependencies"), section(data, "dependency-groups")
-    text += str([groups.get(one.value) for one in arguments if one.flag == "--group"])
-    for _ in range(3):  # groups and extras include one another
-        names = re.findall(r"[\w-]+", " ".join(re.findall(r"(?<=[\w.])\[([\w, -]+)\]", text)))
-        text += str([groups.get(name) for name in re.findall(r"'include-group': '(.+?)'", text)])
-        text += str([extras.get(name) for name in names])
-    # The extras of an older manifest cannot be told apart.
-    return text + (folder.text("setup.py") + folder.text("setup.cfg") if names and not extras else "")

@@ -10,7 +10,9 @@ CONTEXT, GUIDE, README, WORKFLOW, RUNNER, ASIDE, CONVENTION = 0.0, 1.0, 1.5, 2.7
 
 _CONTEXT_FILES = (
     "AGENTS.md",
+    "agents.md",
     "CLAUDE.md",
+    "claude.md",
     ".claude/CLAUDE.md",
     "GEMINI.md",
     ".github/copilot-instructions.md",

@@ -8,7 +8,7 @@ from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import tools_of
 from perseus_plugin_manifests import Folder, node_launcher, python_manager, python_tool
 
-_PYTHON_PROGRAMS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "pre-commit", "poe", "tox", "nox")
+PYTHON_PROGRAMS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "pre-commit", "poe", "tox", "nox")
 _PHP_PROGRAMS = ("phpunit", "pest", "paratest", "phpcs", "phpcbf", "php-cs-fixer", "pint", "phpstan", "psalm")
 _KEEPS_THE_LOCK = ("--frozen", "--locked", "--no-sync")
 
@@ -62,7 +62,7 @@ class HouseRules:
             return f"{node_launcher(self._folder)} "
         if program in _PHP_PROGRAMS:
             return "vendor/bin/" if "composer.json" in self._folder.files else ""
-        manager = python_manager(self._folder) if program in _PYTHON_PROGRAMS else ""
+        manager = python_manager(self._folder) if program in PYTHON_PROGRAMS else ""
         if not any(one.call.program == manager for one in self.said):
             return ""
         package = "poethepoet" if program == "poe" else program

@@ -140,7 +140,8 @@ def _selecting(call: Call, tool: Tool, arguments: str, folder: Folder) -> str:
         head = _one_module(head, folder)
     elif head[0] == "gotestsum" or head[-1] == "vitest":
         head = ["go", "test"] if tool.stack == "Go" else [*head, "run"]
-    if not head or (tool.stack == ".NET" and "Testing.Platform" in folder.text("global.json")):
+    settings = (one.text("global.json") for one in (folder, *folder.parents) if tool.stack == ".NET")
+    if not head or any("Testing.Platform" in text for text in settings):
         return ""
     own = arguments if tool.stack == "Go" else re.split(r"(?:^| )-- ", arguments)[0]
     kept = [

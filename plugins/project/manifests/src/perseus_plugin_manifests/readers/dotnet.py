@@ -11,7 +11,12 @@ from perseus_plugin_manifests.stacks import STACKS
 _PROJECTS = ("*.csproj", "*.fsproj", "*.vbproj")
 _MOST_PROJECTS = 20
 _TEST_PACKAGES = r"(?i)Test\.Sdk|xunit|nunit|mstest"
-_FILTERS = {"xunit": "--filter-method <Name>", "mstest": "--filter <Name>", "nunit": "--filter <Name>"}
+_FILTERS = {
+    "tunit": "--treenode-filter '/*/*/*/<Name>'",
+    "xunit": "--filter-method <Name>",
+    "mstest": "--filter <Name>",
+    "nunit": "--filter <Name>",
+}
 
 
 def conventions(folder: Folder) -> dict[str, str]:
@@ -27,7 +32,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     # The newer test platform takes other options, which differ by framework.
     is_vstest = not section(_settings(folder), "test").get("runner")
     test = when(has_tests and (is_vstest or not target), f"dotnet test{target}")
-    test = test and _on_any_system(test, folder)
+    test = test and (_on_any_system(test, folder, _test_projects(folder)) or _main_tests(folder, is_vstest=is_vstest))
     return {
         "install": f"dotnet restore{target}",
         "test": test,
@@ -53,19 +58,24 @@ def _test_projects(folder: Folder) -> list[str]:
     return [path for path in paths if re.search(_TEST_PACKAGES, folder.text(path)) or re.search(r"Tests?\.\w+$", path)]
 
 
+def _main_tests(folder: Folder, *, is_vstest: bool) -> str:
+    project = main_test_project(folder)
+    test = f"dotnet test{when(not is_vstest, ' --project')} {shlex.quote(project)}"
+    return project and _on_any_system(test, folder, [project])
+
+
 def _one_test(folder: Folder) -> str:
     """On the newer platform a filter fails in each project where it matches nothing."""
-    project = main_test_project(folder)
-    text = folder.text(project).lower() if project else ""
-    flag = next((flag for package, flag in _FILTERS.items() if package in text), "")
-    test = _on_any_system(f"dotnet test --project {shlex.quote(project)}", folder)
-    return when(flag and test, f"{test} {flag}")
+    test = _main_tests(folder, is_vstest=False)
+    text = folder.text(main_test_project(folder)).lower() if test else ""
+    return next((f"{test} {flag}" for package, flag in _FILTERS.items() if package in text), "")
 
 
-def _on_any_system(test: str, folder: Folder) -> str:
-    """Tests for .NET Framework run only on Windows, so the newest target that all test projects share is named."""
-    targets = [names for path in _test_projects(folder) if (names := _frameworks(folder, path))]
-    if not any(name.startswith("net4") for names in targets for name in names):
+def _on_any_system(test: str, folder: Folder, projects: list[str]) -> str:
+    """Some targets run only on Windows, so the newest other one that all the projects share is named."""
+    targets = [names for path in projects if (names := _frameworks(folder, path))]
+    is_portable = not any(re.match(r"net4|.*-windows", name) for names in targets for name in names)
+    if is_portable or all(name.endswith("-windows") for names in targets for name in names):
         return test
     shared = [name for name in set.intersection(*targets) if re.fullmatch(r"net\d+\.0", name)]
     return f"{test} --framework {max(shared, key=lambda name: float(name[3:]))}" if shared else ""
@@ -79,7 +89,7 @@ def _frameworks(folder: Folder, project: str) -> set[str]:
     value = found[1] if found else ""
     for name in re.findall(r"\$\((\w+)\)", value):
         value += "".join(f";{one}" for one in re.findall(rf"<{name}>([^<]*)", text)[:1])
-    return set(re.findall(r"net[\d.]+", value))
+    return set(re.findall(r"net[\d.]+(?:-windows)?", value))
 
 
 def scripts(folder: Folder) -> Iterator[Commands]:
