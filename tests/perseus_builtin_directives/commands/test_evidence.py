@@ -119,13 +119,18 @@ CASES = {
         {"test": "dotnet test A.Tests.csproj"},
     ),
     "a guide's pip yields to the lock file's manager if it leaves the tests out": (
-        UV | {"CONTRIBUTING.md": "```\npip install -e .\npytest\n```"},
+        UV | {"CONTRIBUTING.md": "```\npip install -e .\npytest\n```"} | workflow("uv sync"),
         {"install": "uv sync", "test": "uv run pytest"},
     ),
     "a variable that a guide always sets is needed for the tests, and a variant of an install": (
         {"Gemfile": "gem 'rspec'", "spec/a_spec.rb": ""}
         | {"CONTRIBUTING.md": "```\nBUNDLE_GEMFILE=site/Gemfile bundle install\nDB=pg bundle exec rspec\n```"},
         {"install": "bundle install", "test": "DB=pg bundle exec rspec"},
+    ),
+    "CI's uv is the project's, for any Python": (
+        {"pyproject.toml": "[project.optional-dependencies]\ndev = ['pytest']", "tests/test_a.py": ""}
+        | workflow("uv sync --all-extras -p ${{ matrix.python }}"),
+        {"install": "uv sync --all-extras", "test": "uv run --extra dev pytest"},
     ),
 }
 

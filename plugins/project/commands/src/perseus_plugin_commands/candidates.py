@@ -158,6 +158,8 @@ def _is_meant(mention: Mention, purpose: str, meaning: Meaning) -> bool:
         purpose in ("one test", "run") or re.search(r"(?:^|[ /.])(?:ci|github)/", mention.call.text)
     ):
         return False  # CI does these for reasons of its own, and its own scripts expect its machines
+    if purpose == "install" and setting_cost(mention.call.launcher) > 1:
+        return False  # it installs some other set of dependencies
     # Outside its part for developers, a README mostly tells users what to run in their own projects.
     is_generic = purpose in ("lint", "format", "type check") or (purpose, meaning.stack) == ("run", "Python")
     return mention.is_in_ci or mention.cost < ASIDE or bool(meaning.script) or not is_generic

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from perseus_plugin_commands.arguments import arguments_of
-from perseus_plugin_commands.candidates import Candidate
+from perseus_plugin_commands.candidates import USUAL, Candidate
 from perseus_plugin_commands.house_rules import PYTHON_PROGRAMS
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
 
@@ -13,7 +13,7 @@ _MOST_LISTS = 10
 
 def in_one_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
     chosen = _with_an_install_that_serves(chosen, found, folder)
-    is_managed = any(_is_managed(one, folder) for one in chosen)
+    is_managed = any(_is_managed(one, folder) and one.source != USUAL for one in chosen)
     return [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
 
 
@@ -37,7 +37,7 @@ def _with_an_install_that_serves(chosen: list[Candidate], found: list[Candidate]
     if not any(call.words[0] in ("pytest", "py.test") and " run " not in call.launcher for call in tests):
         return chosen
     serving = next((one for one in found if _is_pip(one) and "pytest" in _requested(one.line, folder)), None)
-    serving = serving or next((one for one in found if _is_managed(one, folder)), None)
+    serving = serving or next((one for one in found if _is_managed(one, folder) and one.source != USUAL), None)
     return [
         serving if serving and _is_pip(one) and "pytest" not in _requested(one.line, folder) else one for one in chosen
     ]

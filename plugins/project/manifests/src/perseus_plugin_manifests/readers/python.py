@@ -50,7 +50,8 @@ def _speaks_of_uv(folder: Folder) -> bool:
     """A library often keeps its lock file out of git."""
     guides = (name for name in sorted(folder.files) if re.match(r"README|CONTRIBUTING|AGENTS|CLAUDE", name))
     texts = map(folder.text, guides if "dependency-groups" in pyproject(folder) else ())
-    return any(re.search(r"\buv (?:sync|run (?:pytest|poe|tox|nox|ruff))\b", text) for text in texts)
+    in_ci = any("uv sync" in folder.text(name) for name in folder.glob(".github/workflows/*") if pyproject(folder))
+    return in_ci or any(re.search(r"\buv (?:sync|run (?:pytest|poe|tox|nox|ruff))\b", text) for text in texts)
 
 
 def launcher(folder: Folder) -> str:
