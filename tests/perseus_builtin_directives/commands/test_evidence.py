@@ -111,7 +111,7 @@ CASES = {
     ),
     "a solution below the top speaks for the project, even without tests": (
         {"src/a.sln": "", "src/A/A.csproj": "", "src/A/A.cs": ""},
-        {"build": "dotnet build"},
+        {"build": "dotnet build src/a.sln"},
     ),
     "a test project for Windows alone leaves the main one": (
         {"a.sln": '"A.Tests.csproj" "B.Tests.csproj"', "A.cs": ""}
@@ -131,6 +131,26 @@ CASES = {
         {"pyproject.toml": "[project.optional-dependencies]\ndev = ['pytest']", "tests/test_a.py": ""}
         | workflow("uv sync --all-extras -p ${{ matrix.python }}"),
         {"install": "uv sync --all-extras", "test": "uv run --extra dev pytest"},
+    ),
+    "a guide at the top may name the tests of a solution below it": (
+        {f"src/{name}": text for name, text in SOLUTION.items()} | {"AGENTS.md": "Run `dotnet test src/tests`."},
+        {"test": "dotnet test src/tests", "one test": "dotnet test src/tests --filter <Name>"},
+    ),
+    "a PHP tool that Composer does not bring is on PATH": (
+        {"composer.json": "{}", "phpunit.xml": "", "a.php": ""} | workflow("phpunit"),
+        {"test": "phpunit"},
+    ),
+    "a prompt may name its environment": (
+        PIP | {"dev.txt": "", "CONTRIBUTING.md": "```\n(venv) $ pip install -r dev.txt\n```"},
+        {"install": "pip install -r dev.txt"},
+    ),
+    "above its solution, dotnet has to be told where that is": (
+        {f"src/{name}": text for name, text in SOLUTION.items()} | {"AGENTS.md": "Run `dotnet test`."},
+        {"test": "dotnet test src/a.sln"},
+    ),
+    "a guide's way to run keeps its subcommand": (
+        GO | {"AGENTS.md": "Run `go run . serve`."},
+        {"run": "go run . serve"},
     ),
 }
 

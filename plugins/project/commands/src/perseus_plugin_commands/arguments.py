@@ -31,7 +31,7 @@ SWITCH = re.compile(
     r"no-(?:interaction|progress|ansi|fail-fast|daemon|root|audit|fund|cache|color)|ansi|prefer-[\w-]+|non-interactive|"
     r"recursive|init|in-place|noEmit|parallel|reload|output-on-failure|show-diff-on-failure|set-exit-if-changed|"
     r"warnings-as-errors|check-formatted|verify-no-changes|dry-run|auto-?correct[\w-]*|experimental-[\w-]+|"
-    r"batch-mode|continue|tests)"
+    r"batch-mode|continue|tests|display-[\w-]+)"
 )
 CONFIGURES = re.compile(
     r"-[cCrI]|--?tags|--(?:config\w*|bootstrap|require|import|loader|test-dir|preset|features|settings|ds|env-file|allow-\w+)"
@@ -43,7 +43,9 @@ _TUNES = re.compile(
 )
 _EVERYDAY_SETTING = r"CI|PYTHONPATH|CGO_ENABLED|NODE_OPTIONS|NODE_ENV|TZ|\w+_LOG|RUST_BACKTRACE|DEBUG"
 _WHOLE = frozenset({".", "./...", "...", "test", "tests", "spec", "src", "lib", "app", "--"})
-_EVERYDAY_LIST = re.compile(r"(?:(?:requirements|reqs|dev\w*|test\w*|base|all|local|common|main|ci|lock)[-_.])+txt")
+_EVERYDAY_LIST = re.compile(
+    r"(?:(?:requirements|reqs|dev\w*|test\w*|base|all|local|common|main|full|ci|lock)[-_.])+txt"
+)
 _TEST_FILE = re.compile(r"[\w./<>{}-]*(?:\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart|go|feature)\b|::\w)")
 _CHECK_FLAGS = (
     r" (?:-- --check|--check(?:-formatted)?|--verify-no-changes|--set-exit-if-changed|--dry-run|--diff|--test)(?= |$)"
@@ -136,6 +138,8 @@ def _operand_cost(word: str, purpose: str, folder: Folder) -> float | None:
     path = re.sub(r"/\.\.\.$|\[[\w, -]+\]$", "", word).rstrip("/")
     if re.fullmatch(r"\w+=\S*|:[\w:-]+", word) or "*" in word:
         return 0.5
+    if purpose == "run" and word in ("serve", "server", "start"):
+        return 0  # the program's own subcommand
     if not path or path[0] in "/~" or not folder.has(path):
         return None
     if purpose == "install":

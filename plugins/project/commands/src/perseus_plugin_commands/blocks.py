@@ -14,7 +14,7 @@ _MOST_LINES = 3000
 
 def blocks_of(page: str) -> Iterator[tuple[str, list[str]]]:
     """The kind (`heading`, `text` or `code`) and the lines. A list's item or a table's row is a paragraph."""
-    page = page.replace("\N{NO-BREAK SPACE}", " ")
+    page = re.sub(r"\([\w.-]*env\) ?\$ ", "$ ", page.replace("\N{NO-BREAK SPACE}", " "))  # a prompt may name its venv
     page = re.sub(_UNDERLINED, lambda found: f"#{'#' * (not found[2])} {found[1]}", re.sub(_SPHINX_LINK, "", page))
     return (block for block in _blocks(re.sub(r"[ \t]*\\\n\s*", " ", page).split("\n")[:_MOST_LINES]) if all(block))
 

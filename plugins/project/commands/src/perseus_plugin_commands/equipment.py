@@ -44,6 +44,8 @@ class Equipment:
             return False
         if tool.stack == "Go" and tool.purpose != "install" and call.core.startswith("go ") and "." not in arguments:
             return bool(self.folder.matching("*.go"))
+        if tool.stack == ".NET" and not self.folder.matching(*STACKS[".NET"]):
+            return any(self.folder.has(word) for word in arguments.split())  # it has to be told where the projects are
         if tool.stack == ".NET" and tool.purpose == "run":
             return "--project" in arguments or bool(self.folder.matching("*proj"))
         if "phpunit" in call.words[0] and re.fullmatch(r"(?:--filter.*)?", arguments):

@@ -52,7 +52,7 @@ def _only_checks(core: str) -> bool:
 def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
     """A script's name says what it is for, unless its body says otherwise."""
     does, text = {tool.purpose for _, tool, _ in meaning.steps}, meaning.text
-    costs = purpose_of_name(name)
+    costs = purpose_of_name("dev" if (meaning.runner, name) == ("npm", "develop") else name)
     is_all_known = len(meaning.steps) > text.count("\n")
     is_code = meaning.runner in ("rake", "nox")  # so its body may be hidden from us
     if not is_code and not re.search(r"(?m)^(?!echo|exit|true|printf)\S", text):
@@ -71,6 +71,8 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
         costs = by_body or ({label: NARROW} if label else {})
     if ("lint" in costs or name == "fix") and "format" in does and not meaning.only_checks:
         costs.setdefault("format", NARROW + min(costs.get("lint", 0), 1))
+    if name.startswith("lint") and does == {"format"} and meaning.only_checks:
+        costs.setdefault("lint", NARROW + 1)  # for want of any other linter
     if "lint" in costs and "type check" in does:
         costs.setdefault("type check", NARROW + costs["lint"])
     if "build" in costs and "goreleaser" in text:

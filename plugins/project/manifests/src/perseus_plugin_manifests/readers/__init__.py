@@ -37,6 +37,7 @@ BUILT_IN = (
     jvm.MAVEN,
     jvm.GRADLE,
     dotnet.READER,
+    dotnet.ABOVE,
     server_side.RUBY,
     server_side.PHP,
     server_side.ELIXIR,

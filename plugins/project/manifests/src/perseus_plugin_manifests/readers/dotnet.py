@@ -3,12 +3,14 @@
 import re
 import shlex
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, plain, when
 from perseus_plugin_manifests.folders import Folder, section
 from perseus_plugin_manifests.stacks import STACKS
 
 _PROJECTS = ("*.csproj", "*.fsproj", "*.vbproj")
+_SOURCES = ("src", "source", "sources")
 _MOST_PROJECTS = 20
 _TEST_PACKAGES = r"(?i)Test\.Sdk|xunit|nunit|mstest"
 _FILTERS = {
@@ -20,10 +22,10 @@ _FILTERS = {
 
 
 def conventions(folder: Folder) -> dict[str, str]:
-    solutions = folder.matching("*.sln", "*.slnx")
+    solutions = _solutions(folder)
     file = min(solutions or folder.matching(*_PROJECTS), key=len)
     # dotnet asks which to use when a folder holds several.
-    target = when(len(folder.matching("*.sln", "*.slnx", "*.slnf", "*proj")) > 1, f" {shlex.quote(file)}")
+    target = when(len(folder.matching("*.sln", "*.slnx", "*.slnf", "*proj")) != 1, f" {shlex.quote(file)}")
     text = folder.text(file)
     has_tests = re.search(r"(?i)(?:test|spec)[^\"\n]*proj\"" if solutions else _TEST_PACKAGES, text)
     is_program = not (solutions or has_tests) and re.search(
@@ -31,7 +33,8 @@ def conventions(folder: Folder) -> dict[str, str]:
     )
     # The newer test platform takes other options, which differ by framework.
     is_vstest = not section(_settings(folder), "test").get("runner")
-    test = when(has_tests and (is_vstest or not target), f"dotnet test{target}")
+    flag = when(target and not is_vstest, " --solution" if solutions else " --project")
+    test = when(has_tests, f"dotnet test{flag}{target}")
     test = test and (_on_any_system(test, folder, _test_projects(folder)) or _main_tests(folder, is_vstest=is_vstest))
     return {
         "install": f"dotnet restore{target}",
@@ -42,18 +45,34 @@ def conventions(folder: Folder) -> dict[str, str]:
     }
 
 
+def _solutions(folder: Folder) -> list[str]:
+    """The folder's own, or else those that a project keeps with its sources. The shortest name comes first."""
+    own = folder.matching(*STACKS[".NET"])
+    places = [] if own or folder.parents else [name for name in sorted(folder.folder_names) if name.lower() in _SOURCES]
+    # dotnet looks for its settings where it is started.
+    places = [name for name in places if not folder.has(f"{name}/global.json")]
+    files = own or [file for name in places for file in folder.glob(f"{name}/*.sln*")]
+    return sorted((file for file in files if file.endswith((".sln", ".slnx"))), key=len)
+
+
+def _is_above_its_solution(folder: Folder) -> bool:
+    return any("/" in file for file in _solutions(folder))
+
+
 def main_test_project(folder: Folder) -> str:
-    """The only one, or the one that is named as the solution."""
+    """The one that is named as the solution, or that has by far the most files."""
     paths = _test_projects(folder)
-    names = "|".join(re.escape(name.rpartition(".")[0]) for name in folder.matching("*.sln", "*.slnx"))
+    names = "|".join(re.escape(PurePosixPath(file).stem) for file in _solutions(folder))
     named = [path for path in paths if re.search(rf"(?i)(?:^|/)(?:{names})\.?(?:Unit)?(?:Test|Spec)s?\.\w+$", path)]
-    return next(iter(named or paths * (len(paths) == 1)), "")
+    sizes = {path: len(folder.glob(f"{path}/../*") + folder.glob(f"{path}/../*/*")) for path in paths}
+    return next(iter(named or [path for path in paths if sizes[path] > 0.75 * sum(sizes.values())]), "")
 
 
 def _test_projects(folder: Folder) -> list[str]:
-    solutions = sorted(folder.matching("*.sln", "*.slnx"), key=len)
-    listed = re.findall(r'(?i)"([^"\n]*(?:test|spec)[^"\n]*proj)"', folder.text(solutions[0])) if solutions else []
-    members = listed[:_MOST_PROJECTS] if solutions else folder.matching(*_PROJECTS)
+    members = folder.matching(*_PROJECTS)
+    for file in _solutions(folder)[:1]:
+        listed = re.findall(r'(?i)"([^"\n]*(?:test|spec)[^"\n]*proj)"', folder.text(file))
+        members = [f"{file}/../{one}" for one in listed[:_MOST_PROJECTS]]
     paths = (path for one in members for path in folder.glob(one.replace("\\", "/")))
     return [path for path in paths if re.search(_TEST_PACKAGES, folder.text(path)) or re.search(r"Tests?\.\w+$", path)]
 
@@ -106,14 +125,16 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         limit = "" if "major" in roll else f" <{int(version[1]) + 1}"
         yield Requirement("dotnet", f">={version[0]}{limit}", "global.json")
         return
-    below = [file for name in ("src/*.props", "test*/*/*proj", "src/*/*proj", "*/*proj") for file in folder.glob(name)]
+    places = ["src/*.props", "test*/*/*proj", "src/*/*proj", "*/*proj"]
+    places += [f"{file}/../*/*proj" for file in _solutions(folder)[:1]]
+    below = [file for name in places for file in folder.glob(name)]
     files = folder.matching("Directory.Build.props", *_PROJECTS) + below[:_MOST_PROJECTS]
     targets = [(int(one), file) for file in files for one in re.findall(r"[>;]net(\d+)\.0", folder.text(file))]
     if targets:
         newest, file = max(targets, key=lambda one: one[0])
         yield Requirement("dotnet", f">={newest}", folder.place(file))
         return
-    yield Requirement("dotnet", "", folder.place(folder.matching(*STACKS[".NET"])[0]))
+    yield Requirement("dotnet", "", folder.place((folder.matching(*STACKS[".NET"]) or _solutions(folder))[0]))
 
 
 def _settings(folder: Folder) -> dict[str, object]:
@@ -121,3 +142,9 @@ def _settings(folder: Folder) -> dict[str, object]:
 
 
 READER = Reader(".NET", STACKS[".NET"], scripts, conventions, requirements, sources=(".cs", ".fs", ".vb"))
+ABOVE = Reader(
+    ".NET",
+    (),
+    conventions=lambda folder: conventions(folder) if _is_above_its_solution(folder) else {},
+    requirements=lambda folder: requirements(folder) if _is_above_its_solution(folder) else (),
+)
