@@ -152,6 +152,34 @@ CASES = {
         GO | {"AGENTS.md": "Run `go run . serve`."},
         {"run": "go run . serve"},
     ),
+    "a web client's script does not run its server": (
+        package({"dev": "vite"}) | {"composer.json": "{}", "a.php": "", "b.php": ""},
+        {"run": None},
+    ),
+    "a test program that ctest is not told of lies in the briefed build": (
+        {"CMakeLists.txt": "project(a)\nadd_subdirectory(test)", "test/CMakeLists.txt": "add_executable(a_test a.cpp)"}
+        | {"a.cpp": "", "README.md": "## Building\n```\ncmake -B out\ncmake --build out\n```"},
+        {"test": "./out/test/a_test"},
+    ),
+    "the documentation's server is not the product": (package({"start": "cd website && npm start"}), {"run": None}),
+    "a benchmark is not the product": (
+        SOLUTION | {"A.Benchmarks/a.csproj": "", "AGENTS.md": "Run `dotnet run --project A.Benchmarks`."},
+        {"run": None},
+    ),
+    "a second stack's package.json gets no guesses": (
+        GO | package({}, devDependencies={"jest": ""}) | {"b.go": ""},
+        {"install": "go mod download | npm install", "test": "go test ./..."},
+    ),
+    "what tox installs for itself is not on PATH": (
+        PIP
+        | {"setup.cfg": "[tox:tox]\n[testenv]\ndeps =\n  pytest\ncommands = pytest {posargs}\n[tool:pytest]"}
+        | workflow("tox"),
+        {"one test": "tox -e py -- -k <name>"},
+    ),
+    "a server's client is built before it runs": (
+        GO | package({"build": "esbuild"}) | {"b.go": ""},
+        {"run": "npm run build && go run ."},
+    ),
 }
 
 

@@ -87,6 +87,11 @@ def test_java_is_as_new_as_the_oldest_that_ci_builds_with(machine):
     assert "(CI needs >=17)" in machine(files | {".github/workflows/ci.yml": "java: [17, 21]\n"})[0]
 
 
+def test_a_missing_runtime_is_named_with_its_range_and_its_pin(machine):
+    files = {"a.gemspec": "s.required_ruby_version = '>= 3.1'", ".ruby-version": "3.4.1", "a.rb": ""}
+    assert "(a.gemspec needs >= 3.1, .ruby-version pins 3.4.1)" in machine(files)[0]
+
+
 def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):
     crates = {f"crates/{minor}/Cargo.toml": f"[package]\nrust-version = '1.{minor}'" for minor in (9, 87)}
     files = {"Cargo.toml": "[workspace]\nmembers = ['crates/*']", "crates/9/src/lib.rs": ""}

@@ -42,6 +42,7 @@ _TUNES = re.compile(
     r"dist|tb|port|host|bin|verbosity|max-warnings|ext|memory-limit|deny)|-DskipTests"
 )
 _EVERYDAY_SETTING = r"CI|PYTHONPATH|CGO_ENABLED|NODE_OPTIONS|NODE_ENV|TZ|\w+_LOG|RUST_BACKTRACE|DEBUG"
+_NOT_THE_PRODUCT = r"(?i)bench|sample|example|demo|tests?\b|\b(?:docs?|tools?|build)\b|gen(?:erator)?\b"
 _WHOLE = frozenset({".", "./...", "...", "test", "tests", "spec", "src", "lib", "app", "--"})
 _EVERYDAY_LIST = re.compile(
     r"(?:(?:requirements|reqs|dev\w*|test\w*|base|all|local|common|main|full|ci|lock)[-_.])+txt"
@@ -98,7 +99,8 @@ def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: b
     cost, doubt, is_one = 0.0, 0.0, selects
     for flag, value, written in arguments:
         is_skipping = is_test and re.match(r"-D(?:skipTests|maven.test.skip)", flag)
-        if value in ("...", "…") or _OTHER_JOB.fullmatch(flag) or is_skipping:
+        is_aside = purpose == "run" and flag in ("", "--project", "-p", "--bin") and re.search(_NOT_THE_PRODUCT, value)
+        if value in ("...", "…") or _OTHER_JOB.fullmatch(flag) or is_skipping or is_aside:
             return None
         if flag and not (is_test and _SELECTS.fullmatch(flag)):
             added = _flag_cost(flag, purpose)

@@ -5,7 +5,7 @@ import re
 from perseus_plugin_commands.briefing import PURPOSES, Briefing, Choice
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.fitting import following_the_build, of_one_build, of_one_build_tool
-from perseus_plugin_commands.guides import CONVENTION
+from perseus_plugin_commands.guides import CONVENTION, WORKFLOW
 from perseus_plugin_commands.one_test import as_template, one_test_candidates
 from perseus_plugin_commands.packages import Package, packages_of, source_count, stack_shares
 from perseus_plugin_commands.python_installs import in_one_environment
@@ -119,6 +119,8 @@ def _choices(project: Project, evidence: Evidence) -> list[Choice]:
             offered = following_the_build(offered, found)
         if purpose == "run" and any(re.search(_ONLY_REQUIREMENTS, one.line) for one in chosen):
             offered = [one for one in offered if " " in one.line or "/" in one.line]  # its program is not installed
+        if purpose == "run" and stacks[1:] == ["Node"]:  # unless a guide gives it, `dev` only rebuilds the client
+            offered = [one for one in offered if one.meaning.stack != "Node" or one.cost < WORKFLOW]
         # A smaller stack, such as a web client, has its own install, and may be all that is built or has types.
         is_left = purpose in ("build", "type check") and stacks[:1] in (["PHP"], ["Ruby"], ["Python"], ["Go"])
         best = _best(offered, stacks, present if purpose == "install" else stacks)
@@ -162,6 +164,8 @@ def _best(offered: list[Candidate], stacks: list[str], served: list[str]) -> lis
         return recipes[:1]  # a plain `make lint` is meant for the whole folder, whichever of its tools we know
     others = (next((one for one in offered if one.meaning.stack == stack), None) for stack in served[1:])
     extra = [one for one in others if one and (one.meaning.stack in stacks or one.source != USUAL)]
+    # A package.json beside another stack has scripts for all that it is meant to do.
+    extra = [one for one in extra if (one.meaning.stack, one.source) != ("Node", USUAL) or one.purpose == "install"]
     if first and first.purpose == "run":
         return [first]
     if first and first.source == USUAL and any(one.meaning.runner in _GENERAL_RUNNERS for one in extra):

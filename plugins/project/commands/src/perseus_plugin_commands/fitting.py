@@ -9,7 +9,7 @@ _RIVALS = (
     (r"mvn", r"gradle"),
     (r"cmake|ctest", r"meson", r"bazel(?:isk)?", r"make check|autoreconf|autogen\.sh|configure"),
 )
-_TESTS_A_BUILD = r"ctest |meson test "
+_TESTS_A_BUILD = r"ctest |meson test |\./build/"
 _BUILD_FOLDER = r'(?:cmake --build|(?:meson compile|ninja) -C) "?(?:\./)?(\w[^\s"]*)'
 
 
@@ -51,7 +51,7 @@ def _following(line: str, build: str, source: str) -> str:
         return line if re.search(rf"--preset[ =]{re.escape(preset[1])}(?: |$)", build) else ""
     if folder := re.search(_BUILD_FOLDER, build):
         return re.sub(
-            r"(--test-dir |^meson test.* -C )\S+?(?=/\w*tests?\b| |$)",
+            r"(--test-dir |^meson test.* -C |^\./)\S+?(?=/\w*tests?\b| |$)",
             lambda flag: flag[1] + folder[1].rstrip("/"),
             line,
         )

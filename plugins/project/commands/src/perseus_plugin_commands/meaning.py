@@ -179,7 +179,8 @@ class Interpreter:
         words = call.words[1:] if call.words[0] in ("bash", "sh", "python", "python3", "node") else call.words
         path = posixpath.normpath(words[0]) if words else ""
         is_own = re.fullmatch(
-            r"(?:(?:\.?\w+/)?(?:scripts?|bin|hack|tools|ci|dev|tests?)/)?[\w-]+(?:\.(?:sh|py|[mc]?[jt]s))?", path
+            r"(?:(?:\.?\w+/)?(?:(?:dev-)?scripts?|bin|hack|tools|ci|dev|tests?)/)?[\w-]+(?:\.(?:sh|py|[mc]?[jt]s))?",
+            path,
         )
         if is_own and ("/" in words[0] or words != call.words) and self.folder.glob(path):
             name = posixpath.splitext(posixpath.basename(path))[0]

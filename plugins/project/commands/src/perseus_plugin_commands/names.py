@@ -11,7 +11,8 @@ _NAMES = (
     ("test", 0, r"(?:run-?)?tests?"),
     ("test", 1.5, r"tests?-(?:unit|run|all|once)|unit(?:-?tests?)?|specs?|pytest|jest|vitest|phpunit|rspec"),
     ("test", NARROW, r"tests?-(?:ci|fast|quick|short|local|sqlite|app|node|js|py|python|go|rust|php|backend|frontend)"),
-    ("test", NARROW, r"cibuild|test-(?:spec|jest|vitest|mocha|ava|phpunit|pest|pytest|rspec)"),
+    ("test", NARROW, r"cibuild|run-(?:unit|go|py|js)-tests"),
+    ("test", NARROW, r"test-(?:spec|jest|vitest|mocha|ava|phpunit|pest|pytest|rspec)"),
     ("lint", 0, r"lint"),
     ("lint", 1, r"linters?|linting|clippy|eslint|rubocop|phpcs"),
     ("lint", 1, r"lint-(?:check|all|code)|(?:check|test|run)-(?:es)?lint|cs-check|check-cs"),
@@ -19,6 +20,7 @@ _NAMES = (
     ("lint", 3, r"lint-fix"),
     ("format", 0, r"format|fmt|reformat"),
     ("format", 1, r"(?:format|fmt|prettier|cs|style)-(?:fix|write|all)|fix-(?:format|fmt|cs|style)|prett(?:if)?y"),
+    ("format", 1, r"(?:run-)?clang-format"),
     ("type check", 0, r"type-?check(?:ing|s)?|check-?types?|types?-check|typing|(?:test|lint)-(?:typecheck|tsc)"),
     ("type check", 1, r"mypy|pyright|phpstan|psalm|dialyzer|ts-?check|check-(?:ts|tsc)|test-types"),
     ("type check", 1.5, r"lint-types"),
@@ -27,6 +29,7 @@ _NAMES = (
     ("build", 1.5, r"compile|build-(?:all|dev|debug)"),
     ("run", 0, r"dev"),
     ("run", 0.5, r"start|run|serve|server|runserver|(?:start|run)-(?:dev|server|app|local)|dev-(?:server|start)"),
+    ("run", 0.5, r"serve-dev"),
     ("run", 2, r"up|cli|(?:dev|run)-cli"),
 )  # fmt: skip
 _PART = r"^(?:py|python|go|rust|php|backend|common)-|-(?:py|python|go|rust|php|backend)$"

@@ -11,7 +11,10 @@ from perseus_plugin_commands.tools import Tool
 from perseus_plugin_manifests import Folder, node_launcher
 
 _HAND_ARGUMENTS_ON = ("npm", "composer", "deno", "mix", "poe", "pdm")
-_POSARGS = {"tox": ("tox.ini", r"\bpy\.?test\b.*(?:\\\n.*)*\{posargs"), "nox": ("noxfile.py", r"session\.posargs")}
+_POSARGS = {
+    "tox": (("tox.ini", "setup.cfg", "pyproject.toml"), r"\bpy\.?test\b.*(?:\\\n.*)*\{posargs"),
+    "nox": (("noxfile.py",), r"session\.posargs"),
+}
 _ALL_ARGUMENTS = r"\$\{?[@*]"
 _SETS_THE_SCENE = r"(?m)^(?:cd|pushd|export|source|function) "
 _OWN_RUNNER = r"(?m)(?:^|[ /])(?:run_?)?tests?\.py\b"
@@ -85,14 +88,15 @@ def as_template(candidate: Candidate, folder: Folder) -> str:
 def _through_environments(test: Candidate, folder: Folder) -> str:
     """Where tox or nox makes the environment, no other may have the tests' dependencies."""
     call = calls(test.line)[-1]
-    file, hands_on = _POSARGS.get(call.words[0], ("", ""))
+    files, hands_on = _POSARGS.get(call.words[0], ((), ""))
+    text = "\n".join(map(folder.text, folder.matching(*files)))
     if call.words == ("tox",):
         # Where no setting depends on an environment's name, this machine's Python gets them all.
-        name = "<environment>" if re.search(r"(?m)^\s+[\w.,!{}-]+: ", folder.text(file)) else "py"
+        name = "<environment>" if re.search(r"(?m)^\s+[\w.,!{}-]+: ", text) else "py"
         return _through_environments(test._replace(line=f"{test.line} -e {name}"), folder)
     is_one_environment = len(call.words) > 2 and "--" not in call.words  # all of them would include the linter's
     is_pytest = call.words[0] == "tox" or "pytest" in test.meaning.text
-    takes_names = file and is_one_environment and is_pytest and re.search(hands_on, folder.text(file))
+    takes_names = text and is_one_environment and is_pytest and re.search(hands_on, text)
     return f"{test.line} -- -k <name>" if takes_names else ""
 
 

@@ -46,7 +46,8 @@ def packages_of(project: Project) -> list[Package]:
 def source_count(project: Project) -> int:
     """Of source files that are no example or test."""
     endings = tuple(ending for reader in all_readers(project.ctx) for ending in reader.sources)
-    tops = Counter(name.partition("/")[0] for name in project.files if name.endswith(endings))
+    paths = (name.split("/", 2) for name in project.files if name.endswith(endings))
+    tops = Counter(parts[parts[0] in ("packages", "apps", "crates") and len(parts) > 2] for parts in paths)
     return sum(count for top, count in tops.items() if not re.search(_SIDELINE, top))
 
 

@@ -129,6 +129,6 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         if is_vague and "run" not in does and not re.search(_STARTS, text):
             return True  # `dev` as often sets a machine up, and `up` updates the dependencies
         return meaning.runner in ("tox", "nox") or bool(
-            only_builds or re.search(r"docs|storybook|sphinx|vitepress", text)
+            only_builds or re.search(r"docs|website|docusaurus|storybook|sphinx|vitepress", text)
         )
     return False

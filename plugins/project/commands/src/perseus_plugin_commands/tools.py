@@ -32,7 +32,7 @@ TOOLS = (
     Tool("Python", "test", r"django(?:-admin)? test", 0.5, selector="<dotted.name>"),
     Tool("Python", "test", r"hatch test", selector="<file>::<test>"),
     Tool("Python", "test", r"tox(?: run)? -e ?(?:py(?:\d[\d.]*)?|3\.\d+)", 1.5, "="),
-    Tool("Python", "test", r"(?:tox|nox)$|tox(?= -- )", 2, "="),
+    Tool("Python", "test", r"(?:tox|nox)(?=$| -- )", 2, "="),
     Tool("Python", "format", r"ruff format|black", needs="="),
     Tool("Python", "format", r"hatch fmt"),
     Tool("Python", "lint", r"hatch fmt(?= --check)"),

@@ -18,6 +18,7 @@ _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call
 # Flags that lean on an earlier step, or that only fill a log.
 _ONLY_FOR_CI = (
     r" (?:--no-(?:build|restore|daemon|transfer-progress|progress)|--color[= ]always|--verbose|-v+|--stacktrace|"
+    r"--verbosity \w+|"
     r"(?:-p|--python) \$\{\{[^}]*python[^}]*\}\}|"
     r"--cov(?:-report|-config|-fail-under)?[= ](?!-)\S+|--cov(?:-branch|-append)?)(?= |$)"
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, plain, when
 from perseus_plugin_manifests.folders import Folder, section
+from perseus_plugin_manifests.readers.node import package_manager
 from perseus_plugin_manifests.stacks import STACKS
 
 _MOST_PLACES = 10
@@ -22,7 +23,9 @@ def conventions(folder: Folder) -> dict[str, str]:
     main = [path for path in programs if path in (".", f"./cmd/{module[1].rpartition('/')[2] if module else ''}")]
     compiles = not _lacks_generated_files(folder)
     # It would start, but without the web client that it serves.
-    runs = compiles and not any(_builds_a_client(folder, file) for file in _manifests(folder))
+    clients = [file for file in _manifests(folder) if _builds_a_client(folder, file)]
+    runs = compiles and clients in ([], ["package.json"])
+    first = when(clients, f"{package_manager(folder) or 'npm'} run build && ")
     return {
         "install": "go mod download",
         "test": when(compiles, "go test ./..."),
@@ -30,7 +33,7 @@ def conventions(folder: Folder) -> dict[str, str]:
         "lint": "golangci-lint run" if folder.glob(".golangci.*") else when(compiles, "go vet ./..."),
         "format": "go fmt ./...",
         "build": when(compiles, "go build ./..."),
-        "run": f"go run {(main or programs)[0]}" if runs and (main or len(programs) == 1) else "",
+        "run": f"{first}go run {(main or programs)[0]}" if runs and (main or len(programs) == 1) else "",
     }
 
 

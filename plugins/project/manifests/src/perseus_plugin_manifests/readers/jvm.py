@@ -60,7 +60,7 @@ def maven_conventions(folder: Folder) -> dict[str, str]:
     if top:  # a module needs its siblings, which only the top build can give it
         up = "../" * (len(folder.parents) - len(top.parents))
         mvn += f" -f {up}pom.xml -pl {folder.path.removeprefix(top.path).lstrip('/')} -am"
-    has_modules = top or "<module>" in pom
+    has_modules = top or "<modules>" in pom
     formatters = {
         "spotless-maven-plugin": "spotless:apply",
         "spring-javaformat-maven-plugin": "spring-javaformat:apply",
@@ -82,6 +82,7 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     # A filter fails in each module where it matches nothing.
     module = when(len(_family(folder)) > 1 and not folder.has("src/test"), ":<module>:")
     has_spotless = re.search(r"(?m)^\s*spotless\s*\{|spotless(?!.*apply[ (]+false)", script)
+    has_spotless = has_spotless or re.search(r"(?m)^\s*spotless\s*\{", _build_logic(folder))
     runs = [one.line for found in gradle(folder) for one in found.items if one.line.endswith((" run", " bootRun"))]
     scripts = "\n".join(map(_script, _family(folder)))
     is_android = any(one.has("src/main/AndroidManifest.xml") for one in _family(folder))

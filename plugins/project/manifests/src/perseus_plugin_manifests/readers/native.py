@@ -22,7 +22,7 @@ def cmake(folder: Folder) -> Iterator[Commands]:
     if "project" not in dict(calls):
         return
     lines, depth = [f"cmake -S . -B build{_test_switch(folder.text('CMakeLists.txt'))}", "cmake --build build"], 0
-    lines += [f"ctest --test-dir build{place}" for place in _places_of_tests(folder)[:1]]
+    lines += [f"ctest --test-dir build{place}" for place in _places_of_tests(folder)[:1]] or [_test_program(folder)]
     for name, first in calls:
         depth += (name in _CMAKE_BLOCKS) - (name.startswith("end") and name[3:] in _CMAKE_BLOCKS)
         if name == "add_custom_target" and depth == 0 and re.fullmatch(r"\w[\w.-]*", first):
@@ -43,6 +43,18 @@ def _places_of_tests(folder: Folder) -> list[str]:
     return [
         name for name, text in texts.items() if re.search(r"(?im)^\s*(?:enable_testing|include\s*\(\s*CTest)\b", text)
     ]
+
+
+def _test_program(folder: Folder) -> str:
+    """Where ctest is not told of the tests, the one program that their folder builds."""
+    files = folder.glob("test*/CMakeLists.txt")
+    top, own = folder.text("CMakeLists.txt"), "".join(map(folder.text, files))
+    names = re.findall(r"(?im)^\s*add_executable\s*\(\s*(\S+)", own)
+    if len(files) != 1 or len(names) != 1 or re.search(r"OUTPUT_(?:DIRECTORY|PATH|NAME)", top + own):
+        return ""
+    place = files[0].partition("/")[0]
+    is_built = re.search(rf"(?im)^\s*add_subdirectory\s*\(\s*{re.escape(place)}\s*\)", top)
+    return when(is_built and re.fullmatch(r"[\w-]+", names[0]), f"./build/{place}/{names[0]}")
 
 
 def _test_switch(text: str) -> str:
@@ -75,7 +87,7 @@ def _conventions(system: Callable[[Folder], Iterator[Commands]], folder: Folder)
     lines = [one.line for found in system(folder) for one in found.items if "--target" not in one.line]
     if not lines or _is_built_by_make(folder):
         return {}
-    test = next((line for line in lines if re.match("ctest|meson test|make check", line)), "")
+    test = next((line for line in lines if re.match(r"ctest|meson test|make check|\./build/", line)), "")
     build = " && ".join(line for line in lines if line != test)
     if test == "make check" and not re.search(r"TESTS|check-local|SUBDIRS.*test", folder.text("Makefile.am")):
         test = ""

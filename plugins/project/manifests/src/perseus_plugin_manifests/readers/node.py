@@ -62,6 +62,8 @@ def conventions(folder: Folder) -> dict[str, str]:
     is_single = "workspaces" not in data and "pnpm-workspace.yaml" not in folder.files
     runners = [line for name, line in (("vitest", "vitest run"), ("jest", "jest"), ("mocha", "mocha")) if name in uses]
     runner = f"{run} {runners[0]}" if len(runners) == 1 and (is_single or folder.glob("[vj]*est.config.*")) else ""
+    if runners == ["mocha"] and not (folder.glob("test/*js") or folder.glob(".mocharc*") or "mocha" in data):
+        runner = ""  # it would find no tests
     has_biome = "@biomejs/biome" in uses and folder.first("biome.json", "biome.jsonc")
     settings = folder.data("tsconfig.json") if "tsconfig.json" in folder.files else {}
     has_sources = any(

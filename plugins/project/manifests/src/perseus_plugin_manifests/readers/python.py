@@ -106,7 +106,8 @@ def _body(task: Any, runner: str) -> list[str]:
 
 
 def declared_programs(data: dict[str, Any]) -> dict[str, Any]:
-    return section(data, "project", "scripts") | section(data, "tool", "poetry", "scripts")
+    own = section(data, "project", "scripts") | section(data, "project", "gui-scripts")
+    return own | section(data, "tool", "poetry", "scripts")
 
 
 def older_programs(folder: Folder) -> Iterator[tuple[str, dict[str, str]]]:

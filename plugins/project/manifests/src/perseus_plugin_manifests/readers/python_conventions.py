@@ -99,7 +99,9 @@ def python_tool(folder: Folder, name: str) -> str:
     lists = [*folder.glob("*requirements*.txt"), *folder.glob("requirements/*.txt"), *folder.matching(*FILES[1:4])]
     depends = re.compile(rf"""(?m)(?:^\s*|["']){name}(?:-[\w-]+)?(?:["'\[<>=~!;]|\s+[=<>~]|$)""")
     declared = [str(_dependencies(pyproject(one))) for one in (folder, *folder.parents)]
-    if not any(map(depends.search, [*map(folder.text, lists), *declared])):
+    # What tox installs is only in its own environments.
+    texts = (re.sub(r"(?ms)^\[(?:tox|testenv)\b.*?(?=^\[|\Z)", "", folder.text(file)) for file in lists)
+    if not any(map(depends.search, [*texts, *declared])):
         return ""
     if python_manager(folder) != "uv":
         return launcher(folder) + name

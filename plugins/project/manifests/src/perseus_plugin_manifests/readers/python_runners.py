@@ -8,12 +8,14 @@ from perseus_plugin_manifests.facts import Commands, Reader, named, plain
 from perseus_plugin_manifests.folders import Folder, section
 from perseus_plugin_manifests.readers.python import pyproject
 
+_TOX_SECTION = r"(?m)^\[(?:tox|testenv)\b"
+
 
 def tox(folder: Folder) -> Iterator[Commands]:
     settings = section(pyproject(folder), "tool", "tox")
-    ini = folder.text("tox.ini") if "tox.ini" in folder.files else ""
-    if re.search(r"(?m)^\[(?:tox|testenv)\b", ini):
-        file, settings = "tox.ini", {"legacy_tox_ini": ini}
+    inis = (name for name in folder.matching("tox.ini", "setup.cfg") if re.search(_TOX_SECTION, folder.text(name)))
+    if file := next(inis, ""):
+        settings = {"legacy_tox_ini": folder.text(file)}
     elif settings:
         file = "pyproject.toml"
     elif file := folder.first("tox.toml"):
@@ -52,5 +54,5 @@ def nox(folder: Folder) -> Iterator[Commands]:
     yield Commands("nox", "noxfile.py", items, "nox", frozenset(f"{one.name}[-(]*" for one in items))
 
 
-TOX = Reader("tox", ("tox.ini", "tox.toml", "pyproject.toml"), tox)
+TOX = Reader("tox", ("tox.ini", "tox.toml", "pyproject.toml", "setup.cfg"), tox)
 NOX = Reader("nox", ("noxfile.py",), nox)
