@@ -180,6 +180,38 @@ CASES = {
         GO | package({"build": "esbuild"}) | {"b.go": ""},
         {"run": "npm run build && go run ."},
     ),
+    "a guide's bare tool is started by the manager that CI uses": (
+        UV | {"CONTRIBUTING.md": "Run `pytest`."} | workflow("uv run ruff check"),
+        {"install": "uv sync", "test": "uv run pytest"},
+    ),
+    "a program for several frameworks is run on the newest": (
+        {"a.csproj": "<OutputType>Exe</OutputType><TargetFrameworks>net9.0;net10.0</TargetFrameworks>", "a.cs": ""},
+        {"run": "dotnet run --framework net10.0"},
+    ),
+    "a stable toolchain does not read the nightly formatter's settings": (
+        RUST | {"rustfmt.toml": "group_imports = 'One'", "rust-toolchain": "1.90"},
+        {"format": "cargo +nightly fmt"},
+    ),
+    "a guide's command for some tests only yields to the one for all": (
+        {"Gemfile": "gem 'rake'", "Rakefile": "task :test", "a.rb": ""}
+        | {"AGENTS.md": "- `bundle exec rake` - Run all tests\n- `bundle exec rake test` - Run Minitest tests only"},
+        {"test": "bundle exec rake"},
+    ),
+    "a server that the top's tests reach still tells how to run one": (
+        {f"server/{name}": text for name, text in GO.items()}
+        | {f"web/{name}": text for name, text in package({"test": "x"}).items()}
+        | {"Makefile": "test:\n\tcd server && go test ./..."},
+        {"one test": "go test ./<package> -run <TestName>"},
+    ),
+    "tox hands a name on to Django's runner": (
+        PIP | {"tox.ini": "[testenv]\ncommands = python -m django test {posargs}"} | workflow("tox"),
+        {"one test": "tox -e py -- <dotted.name>"},
+    ),
+    "PHP CS Fixer writes unless it is told not to": (
+        {"a.php": ""}
+        | {"composer.json": '{"scripts": {"cs": "php-cs-fixer fix --dry-run", "fix": "php-cs-fixer fix --diff"}}'},
+        {"lint": "composer run cs", "format": "composer run fix"},
+    ),
 }
 
 

@@ -92,6 +92,11 @@ def test_a_missing_runtime_is_named_with_its_range_and_its_pin(machine):
     assert "(a.gemspec needs >= 3.1, .ruby-version pins 3.4.1)" in machine(files)[0]
 
 
+def test_a_command_in_a_package_needs_that_package_s_runtime(machine):
+    files = {"Makefile": "test:\n\tcd api && go test ./...", "api/go.mod": "go 1.24", "api/a.go": ""}
+    assert "go is not installed (api/go.mod needs >=1.24)" in machine(files)[0]
+
+
 def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):
     crates = {f"crates/{minor}/Cargo.toml": f"[package]\nrust-version = '1.{minor}'" for minor in (9, 87)}
     files = {"Cargo.toml": "[workspace]\nmembers = ['crates/*']", "crates/9/src/lib.rs": ""}

@@ -57,6 +57,10 @@ def _work_out(ctx: Context, path: str) -> Any:
         stacks = [stack for stack in dict.fromkeys([*briefing.stacks, *installs]) if stack]
         found = project.requirements(folder)
         found = [one for one in found if one.tool not in _STACK_OF or _STACK_OF[one.tool] in stacks]
+        # A command that is run in a package needs that package's runtime.
+        elsewhere = {one.folder: one.stack for one in briefing.choices if one.stack not in stacks}
+        for inner, stack in elsewhere.items():
+            found += [one for one in project.requirements(project.folder(inner)) if _STACK_OF.get(one.tool) == stack]
         needs += [Need(*one) for one in with_stated_versions(folder, found)]
         manifests = {
             stack: next((one.path for one in (folder, *folder.parents) if one.first(*LOCK_FILES[stack])), folder.path)

@@ -39,7 +39,7 @@ def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: li
         return Finding(f"{tool} {visible(need.wanted[:40])} ({helper} fetches it)".replace("  ", " "))
     if not found:
         pins = [f", {visible(one.file)} pins {visible(one.wanted[:40])}" for one in needs if one.is_pin]
-        asks += pins[0] if pins and not need.is_pin else ""
+        asks += pins[0] if pins and not need.is_pin and need.file not in pins[0] else ""
         return Finding(f"{tool} is not installed" + f" ({asks})" * bool(asks), _cure(ctx, need), tool)
     if unmet:
         return Finding(f"{tool} is {versions[0]}, but {asks}", _cure(ctx, need), tool)

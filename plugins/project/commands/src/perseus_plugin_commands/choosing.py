@@ -57,11 +57,12 @@ def survey(project: Project, folder: Folder) -> Briefing:
         ):
             own = [one for one in own if one.folder == package.path]
             details.append(Briefing(package.path, own, [], [], 0, [], [], [one.stack for one in own]))
-    if main and covered and not details:
+    rest = [one for one in large or main if not any(f"{one.path}/".startswith(f"{part.path}/") for part in details)]
+    if rest and covered and (not details or not briefing.stacks):
         # What the top folder cannot answer, the largest package can: in full if it is most of the project.
-        is_most = main[0].sources * 2 > source_count(project)
+        is_most = rest[0].sources * 2 > source_count(project)
         wanted = {"one test", *(("lint", "type check") if is_most else ())} - {one.purpose for one in choices}
-        own = _of_package(project, main[0].path) if wanted else []
+        own = _of_package(project, rest[0].path) if wanted else []
         choices += {one.purpose: one for one in reversed(own) if one.purpose in wanted}.values()
     if briefing.stacks and not any(one.purpose == "run" for one in choices):
         stack = briefing.stacks[0]

@@ -8,7 +8,20 @@ from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import tools_of
 from perseus_plugin_manifests import Folder, node_launcher, python_manager, python_tool, section
 
-PYTHON_PROGRAMS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "pre-commit", "poe", "tox", "nox")
+PYTHON_PROGRAMS = (
+    "pytest",
+    "ruff",
+    "black",
+    "flake8",
+    "pylint",
+    "mypy",
+    "pyright",
+    "ty",
+    "pre-commit",
+    "poe",
+    "tox",
+    "nox",
+)
 # Each with a part of the name of the packages that bring it.
 _PHP_PROGRAMS = {name: name for name in ("phpunit", "pest", "paratest", "php-cs-fixer", "pint", "psalm")}
 _PHP_PROGRAMS |= {"phpcs": "cod", "phpcbf": "cod", "phpstan": "stan"}

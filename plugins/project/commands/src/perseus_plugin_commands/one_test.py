@@ -95,6 +95,8 @@ def _through_environments(test: Candidate, folder: Folder) -> str:
         name = "<environment>" if re.search(r"(?m)^\s+[\w.,!{}-]+: ", text) else "py"
         return _through_environments(test._replace(line=f"{test.line} -e {name}"), folder)
     is_one_environment = len(call.words) > 2 and "--" not in call.words  # all of them would include the linter's
+    if is_one_environment and re.search(r"(?:django(?:-admin)?|manage\.py) test\b.*\{posargs", text):
+        return f"{test.line} -- <dotted.name>"
     is_pytest = call.words[0] == "tox" or "pytest" in test.meaning.text
     takes_names = text and is_one_environment and is_pytest and re.search(hands_on, text)
     return f"{test.line} -- -k <name>" if takes_names else ""

@@ -32,6 +32,7 @@ _FOR_A_TIME = r"(?:\s*(?:[/,]|or|and)\s*`[^`]+`)*\s+(?:between|after (?:each|eve
 _TELLS_TO_RUN = r"(?i)(?:\b(?:run|use|with|via)|:)\W*$"
 _ADVISES = r"(?i)^[\W\d]*$|\b(?:run(?:ning)?|use|using|execute|with|via)\b|[:|]"
 _SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $|\b(?:never|not|no|avoid|only)\b|n[’']t\b"
+_ONLY_A_PART = r"(?i)^[^`.(]*\b(?:tests only|only (?:the )?(?!the )\w+ tests)\b"
 _ESSAY = 700  # in a paragraph of so many characters, a command is mostly the subject and not the advice
 
 
@@ -159,7 +160,8 @@ class _Page:
             elif self._here is not None and (cost := self._cost_here()) is not None:
                 path = posixpath.normpath(self._folder.place(self._here))
                 path, purpose = "" if path == "." else path, purpose_of_label(label[:80])
-                self._prose.mentions.append(Mention(call, path, self._file, cost + doubt, purpose, is_advice))
+                cost += doubt + 2.5 * bool(re.search(_ONLY_A_PART, label[:80]))
+                self._prose.mentions.append(Mention(call, path, self._file, cost, purpose, is_advice))
 
     def _change_folder(self, name: str) -> None:
         if self._has_cloned:

@@ -20,6 +20,7 @@ _STARTS = r"serve|\b(?:run|start|up|dev|air|reflex|watchexec|foreman|overmind|uv
 _ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
 _SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
 _TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
+_DOCUMENTATION = r"docs|website|docusaurus|storybook|sphinx|vitepress"
 _TARGET_SYSTEM = r"(?:GOOS=|[-_])(linux|darwin|windows)\b"
 
 
@@ -46,6 +47,8 @@ class Meaning(NamedTuple):
 def _only_checks(core: str) -> bool:
     if core.startswith(("prettier", "biome")):
         return not re.search(r" (?:--write|-w|--fix)\b", core)
+    if core.startswith("php-cs-fixer"):  # its --diff only shows what it has changed
+        return "--dry-run" in core
     return bool(re.search(_ONLY_CHECKS, core))
 
 
@@ -71,7 +74,7 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
         costs = by_body or ({label: NARROW} if label else {})
     if ("lint" in costs or name == "fix") and "format" in does and not meaning.only_checks:
         costs.setdefault("format", NARROW + min(costs.get("lint", 0), 1))
-    if name.startswith("lint") and does == {"format"} and meaning.only_checks:
+    if re.match(r"lint|cs\b", name) and does == {"format"} and meaning.only_checks:
         costs.setdefault("lint", NARROW + 1)  # for want of any other linter
     if "lint" in costs and "type check" in does:
         costs.setdefault("type check", NARROW + costs["lint"])
@@ -128,7 +131,6 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
         if is_vague and "run" not in does and not re.search(_STARTS, text):
             return True  # `dev` as often sets a machine up, and `up` updates the dependencies
-        return meaning.runner in ("tox", "nox") or bool(
-            only_builds or re.search(r"docs|website|docusaurus|storybook|sphinx|vitepress", text)
-        )
+        is_docs = re.search(_DOCUMENTATION, text) and not re.search(r"\bgo (?:run|tool air)\b", text)
+        return meaning.runner in ("tox", "nox") or bool(only_builds or is_docs)
     return False

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from perseus_plugin_commands.arguments import arguments_of
-from perseus_plugin_commands.candidates import USUAL, Candidate
+from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate
 from perseus_plugin_commands.house_rules import PYTHON_PROGRAMS
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
 
@@ -13,7 +13,10 @@ _MOST_LISTS = 10
 
 def in_one_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
     chosen = _with_an_install_that_serves(chosen, found, folder)
-    is_managed = any(_is_managed(one, folder) and one.source != USUAL for one in chosen)
+    is_in_use = any(
+        one.line.split()[0] == python_manager(folder) and one.source not in (USUAL, DERIVED) for one in found
+    )
+    is_managed = is_in_use and any(_is_managed(one, folder) for one in chosen)
     return [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
 
 

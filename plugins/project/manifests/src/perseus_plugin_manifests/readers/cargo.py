@@ -66,7 +66,8 @@ def _members_versions(folder: Folder, data: dict[str, Any]) -> dict[str, str]:
 def _formats_nightly(folder: Folder) -> bool:
     """The stable formatter skips these settings, and so would rewrite every file."""
     settings = "".join(map(folder.text, folder.matching("rustfmt.toml", ".rustfmt.toml")))
-    return bool(re.search(_NIGHTLY_SETTING, settings)) and not folder.first("rust-toolchain.toml", "rust-toolchain")
+    pinned = "".join(map(folder.text, folder.matching("rust-toolchain.toml", "rust-toolchain")))
+    return bool(re.search(_NIGHTLY_SETTING, settings)) and "nightly" not in pinned
 
 
 def _scope(data: dict[str, Any]) -> str:

@@ -41,8 +41,19 @@ def conventions(folder: Folder) -> dict[str, str]:
         "test": test,
         "one test": when(test and is_vstest, f"{test} --filter <Name>") or when(not is_vstest, _one_test(folder)),
         "build": f"dotnet build{target}",
-        "run": when(is_program, f"dotnet run{when(target, ' --project')}{target}"),
+        "run": _run(folder, file, target) if is_program else "",
     }
+
+
+def _run(folder: Folder, project: str, target: str) -> str:
+    """dotnet asks which framework to use when a program has several."""
+    run, names = f"dotnet run{when(target, ' --project')}{target}", _frameworks(folder, project)
+    return _on_the_newest(run, names) if len(names) > 1 else run
+
+
+def _on_the_newest(line: str, frameworks: set[str]) -> str:
+    numbers = [int(found[1]) for name in frameworks if (found := re.fullmatch(r"net(\d+)\.0", name))]
+    return f"{line} --framework net{max(numbers)}.0" if numbers else ""
 
 
 def _solutions(folder: Folder) -> list[str]:
@@ -96,8 +107,7 @@ def _on_any_system(test: str, folder: Folder, projects: list[str]) -> str:
     is_portable = not any(re.match(r"net4|.*-windows", name) for names in targets for name in names)
     if is_portable or all(name.endswith("-windows") for names in targets for name in names):
         return test
-    shared = [name for name in set.intersection(*targets) if re.fullmatch(r"net\d+\.0", name)]
-    return f"{test} --framework {max(shared, key=lambda name: float(name[3:]))}" if shared else ""
+    return _on_the_newest(test, set.intersection(*targets))
 
 
 def _frameworks(folder: Folder, project: str) -> set[str]:

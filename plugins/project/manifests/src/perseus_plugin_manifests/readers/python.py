@@ -39,6 +39,8 @@ def python_manager(folder: Folder) -> str:
         # With requirements files and no lock, `uv run` would make an environment without them.
         if "poetry" in tools:
             return "poetry"
+        if section(tools, "pdm", "scripts"):
+            return "pdm"
         if ("uv" in tools or one.once(_speaks_of_uv)) and not (
             one.glob("requirements*.txt") or one.has("requirements")
         ):

@@ -33,7 +33,9 @@ def conventions(folder: Folder) -> dict[str, str]:
     formats = "format" in section(tool, "ruff") or "ruff-format" in hooks
     black = when("black" in tool or "black" in hooks, python_tool(folder, "black"))
     has_flake8 = ".flake8" in folder.files or any("[flake8]" in folder.text(one) for one in ("setup.cfg", "tox.ini"))
-    is_test_bed = manage and re.search(r"""["'](?:test|example|demo)[\w.]*settings""", folder.text("manage.py"))
+    is_test_bed = manage and re.search(
+        r"""["'](?:\w+\.)*(?:test|example|demo)[\w.]*settings""", folder.text("manage.py")
+    )
     own = next(filter(folder.has, _OWN_RUNNERS), "")
     test = when(own, f"{run}python {own}") or when(manage, f"{manage} test")
     test = test or when(_uses_unittest(folder), f"{run}python -m unittest")
