@@ -130,7 +130,7 @@ CASES = {
     "CI's uv is the project's, for any Python": (
         {"pyproject.toml": "[project.optional-dependencies]\ndev = ['pytest']", "tests/test_a.py": ""}
         | workflow("uv sync --all-extras -p ${{ matrix.python }}"),
-        {"install": "uv sync --all-extras", "test": "uv run --extra dev pytest"},
+        {"install": "uv sync --all-extras", "test": "uv run pytest"},
     ),
     "a guide at the top may name the tests of a solution below it": (
         {f"src/{name}": text for name, text in SOLUTION.items()} | {"AGENTS.md": "Run `dotnet test src/tests`."},
@@ -211,6 +211,35 @@ CASES = {
         {"a.php": ""}
         | {"composer.json": '{"scripts": {"cs": "php-cs-fixer fix --dry-run", "fix": "php-cs-fixer fix --diff"}}'},
         {"lint": "composer run cs", "format": "composer run fix"},
+    ),
+    "a placeholder for a report's file selects no test": (
+        GO | {"CONTRIBUTING.md": "Run `go test -coverprofile <file> ./...`."},
+        {"one test": "go test ./<package> -run <TestName>"},
+    ),
+    "an install in two steps is given whole": (
+        {"pyproject.toml": "[dependency-groups]\ndev = ['pytest']", "tests/test_a.py": ""}
+        | {"CONTRIBUTING.md": "```\npip install -e .\npip install --group dev\n```"},
+        {"install": "pip install --group dev -e ."},
+    ),
+    "a guide's bare compiler is a dependency's program": (
+        package({}) | {"tsconfig.json": "{}", "AGENTS.md": "Run `tsc --noEmit`."},
+        {"type check": "npx tsc --noEmit"},
+    ),
+    "a package's develop script runs it": (
+        package({"develop": "tsx watch a.ts", "start": "node ./build/a.js"}),
+        {"run": "npm run develop"},
+    ),
+    "a program may have a window": (
+        PIP | {"pyproject.toml": "[project]\nname = 'a'\ngui-scripts = {a = 'a:main'}"},
+        {"run": "a"},
+    ),
+    "a convention uses the environment that the guide's pip has filled": (
+        UV | {"CONTRIBUTING.md": "Run `pip install -e . --group dev`."},
+        {"install": "pip install -e . --group dev", "test": "pytest"},
+    ),
+    "a variable in front does not keep a program out of its environment": (
+        {"Gemfile": "gem 'rspec'", "spec/a_spec.rb": "", "CONTRIBUTING.md": "Run `DB=pg rspec`."},
+        {"test": "DB=pg bundle exec rspec"},
     ),
 }
 

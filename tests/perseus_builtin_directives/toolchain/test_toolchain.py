@@ -97,6 +97,21 @@ def test_a_command_in_a_package_needs_that_package_s_runtime(machine):
     assert "go is not installed (api/go.mod needs >=1.24)" in machine(files)[0]
 
 
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"Cargo.toml": "[package]\nedition = '2024'", "src/lib.rs": ""}, "(Cargo.toml needs >=1.85)"),
+        ({"pom.xml": "<a/>", "A.java": "", "README.md": "Java 21 is required for building."}, "(README.md needs >=21)"),
+        (
+            {"a.sln": "", "A.cs": "", ".github/workflows/ci.yml": "dotnet-version: [8.0.x, 10.0.x]"},
+            "(CI needs >=10.0)",
+        ),
+    ],
+)
+def test_a_version_may_follow_from_other_facts(machine, files, expected):
+    assert expected in machine(files)[0]
+
+
 def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):
     crates = {f"crates/{minor}/Cargo.toml": f"[package]\nrust-version = '1.{minor}'" for minor in (9, 87)}
     files = {"Cargo.toml": "[workspace]\nmembers = ['crates/*']", "crates/9/src/lib.rs": ""}

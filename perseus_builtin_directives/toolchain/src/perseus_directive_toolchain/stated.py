@@ -12,7 +12,8 @@ _SPELLINGS = {
 }  # fmt: skip
 _BUILT_WITH_NEWER = ("java", "node")
 _NUMBER = r"(\d+(?:\.\d+)?)(?:\.[\dx]+)?"
-_TO_BUILD = r"[)*_`+]*(?: or (?:later|newer|higher|above|better))?(?: is (?:required|needed))? to (?:build|compile)\b"
+_BUILDING = r"(?:to (?:build|compile)|for (?:building|compiling|development))\b"
+_TO_BUILD = rf"[)*_`+]*(?: or (?:later|newer|higher|above|better))?(?: is (?:required|needed))? {_BUILDING}"
 _GAP = r"(?:\]\([^)]*\))?[\s*_`:(]*(?:version\s+)?"
 
 
@@ -33,7 +34,7 @@ def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement |
     """The lowest version that they allow."""
     name = _SPELLINGS[tool]
     forms = (
-        rf"\b{name}{_GAP}v?{_NUMBER}[*_`]*(?:\+| or (?:later|newer|higher|above))",
+        rf"(?<!using )\b{name}{_GAP}v?{_NUMBER}[*_`]*(?:\+| or (?:later|newer|higher|above))",
         rf"\b{name}{_GAP}(?:>=|≥)\s*v?{_NUMBER}",
         rf"\b(?:requires?|needs?)\s+[\[*]*{name}{_GAP}v?{_NUMBER}",
     )

@@ -107,7 +107,8 @@ def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: b
             cost += added or 0
             doubt = doubt if added is not None else 0.5 if label == purpose else _UNKNOWN
         is_test_file = _TEST_FILE.match(value) and "*" not in value and not written.startswith(f"{flag}=")
-        if is_test and not CONFIGURES.fullmatch(flag) and (PLACEHOLDER.search(f" {value}") or is_test_file):
+        is_setting = CONFIGURES.fullmatch(flag) or _COSTLY.fullmatch(flag)
+        if is_test and not is_setting and (PLACEHOLDER.search(f" {value}") or is_test_file):
             is_one = True
         elif purpose == "install" and flag in ("--group", "--extra", "--with", "-E", "-G"):
             cost += 0 if re.search("dev|test|all", value) else PARTIAL / 2

@@ -92,16 +92,19 @@ def _main_program(project: Project, packages: list[Package], stack: str) -> list
 
     if stack not in _BUILT_TOGETHER:
         packages = [one for one in packages[:1] if one.sources * 2 > source_count(project)]
-    # Its name tells the product from a helper: the README's title, `shop-cli`, or `shop` beside `shop-core`.
+    named = _named_as_the_product(project, [one.path for one in packages if is_program(one)], packages)
+    return [one for one in _of_package(project, named[0]) if one.purpose == "run"] if len(named) == 1 else []
+
+
+def _named_as_the_product(project: Project, programs: list[str], packages: list[Package]) -> list[str]:
+    """A name tells the product from a helper: `shop-cli`, the README's title, or `shop` beside `shop-core`."""
     largest = packages[0].path if packages else ""
-    programs = [one.path for one in packages if is_program(one)]
     readme = "".join(project.root.text(name) for name in sorted(project.root.files) if name.lower() == "readme.md")
-    title = re.findall(r"[\w.-]+", "".join(re.findall(r"(?m)^# .*", readme)[:1]).lower())[:1]
+    title = re.search(r"(?m)^# \W*([\w.-]+)", readme.lower() if programs else "")
     named = [path for path in programs if largest.startswith(path) or re.search(_PROGRAM_NAME, path)]
-    named = [path for path in programs if [path.rpartition("/")[2].lower()] == title] or named
     if len(named) > 1:
         named = [largest] if largest in named else [path for path in named if path.lower().endswith("cli")]
-    return [one for one in _of_package(project, named[0]) if one.purpose == "run"] if len(named) == 1 else []
+    return named or [path for path in programs if title and path.rpartition("/")[2].lower() == title[1]]
 
 
 def _of_package(project: Project, path: str) -> list[Choice]:

@@ -52,6 +52,8 @@ class HouseRules:
             return line
         if not found[0].launcher:
             line = (self._usual_launcher(found[0].words[0]) or self._environment(found[0])) + line
+        elif re.fullmatch(r"(?:\w+=\S* )+", settings := found[0].launcher):
+            line = settings + self._environment(found[0]) + line.removeprefix(settings)
         elif re.fullmatch(r"python3? -m ", found[0].launcher):
             line = self._environment(found[0]) + line
         for flag in _KEEPS_THE_LOCK:
@@ -70,10 +72,10 @@ class HouseRules:
         program = call.words[0]
         if "/" in program:
             return ""
-        if program in ("rspec", "rubocop", "standardrb", "rake"):
+        if program in ("rspec", "rubocop", "standardrb", "rake", "rails"):
             gems = "".join(map(self._folder.text, self._folder.matching("Gemfile", "*.gemspec")))
             return "bundle exec " if re.search(rf"""["']{program[:7]}""", gems) else ""
-        if any(tool.stack == "Node" and tool.needs == "=" for tool, _ in tools_of(call.core)):
+        if any(tool.stack == "Node" and tool.needs for tool, _ in tools_of(call.core)):
             return f"{node_launcher(self._folder)} "
         if program in _PHP_PROGRAMS:
             data = self._folder.data("composer.json")

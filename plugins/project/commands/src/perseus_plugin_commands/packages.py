@@ -12,7 +12,7 @@ _NOT_A_PACKAGE = (
     r"__\w+__|third[_-]?party|3rdparty|vendored|external|deps)(?:/|$)"
 )
 _SIDELINE = (
-    r"(?i)(?:^|[/._-])(?:examples?|demos?|samples?|playgrounds?|tests?|testing|\w+tests?|\w*migrations|e2e|bench\w*|docs?|site|www|website|guides?|"
+    r"(?i)(?:^|[/._-])(?:examples?|demos?|samples?|playgrounds?|tests?|spec|testing|\w+tests?|\w*migrations|e2e|bench\w*|docs?|site|www|website|guides?|"
     r"experimental|scripts?|support|xtask|tools?|fuzz|perf|starters?|sandbox|build-logic|buildSrc)(?:$|[/._-])"
     r"|(?-i:(?:Test|Sample|Demo|Example|Benchmark)s?(?![a-z]))"
 )

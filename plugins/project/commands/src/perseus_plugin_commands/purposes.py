@@ -126,7 +126,7 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         only_builds = (
             not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|^[^\"']*\s-w\b", text))
         )
-        if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*", text):
+        if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*|nps", text):
             return True  # it starts whatever it is given
         is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
         if is_vague and "run" not in does and not re.search(_STARTS, text):

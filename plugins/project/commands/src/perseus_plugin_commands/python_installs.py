@@ -12,12 +12,34 @@ _MOST_LISTS = 10
 
 
 def in_one_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
-    chosen = _with_an_install_that_serves(chosen, found, folder)
+    chosen = [_with_the_project(one, found) for one in _with_an_install_that_serves(chosen, found, folder)]
     is_in_use = any(
         one.line.split()[0] == python_manager(folder) and one.source not in (USUAL, DERIVED) for one in found
     )
     is_managed = is_in_use and any(_is_managed(one, folder) for one in chosen)
-    return [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
+    chosen = [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
+    install = next((one for one in chosen if (one.purpose, one.meaning.stack) == ("install", "Python")), None)
+    return [_after(install.line, one, folder) if install and one.source == USUAL else one for one in chosen]
+
+
+def _after(install: str, guess: Candidate, folder: Folder) -> Candidate:
+    """A convention does not ask uv again for what the install has brought."""
+    if not (found := re.match(r"uv run (?:--(extra|group) (\S+) )?(\S+)", guess.line)):
+        return guess
+    kind, name, program = found.groups()
+    if install.startswith("uv sync") and kind and re.search(rf"--all-{kind}s|--{kind} {re.escape(name)}\b", install):
+        return guess._replace(line=guess.line.replace(f"--{kind} {name} ", "", 1))
+    is_brought = " -e " in install if guess.purpose == "run" else program in _requested(install, folder)
+    is_pip = re.match(r"(?:python\S* -I?m )?pip", install)
+    return guess._replace(line=guess.line[found.start(3) :]) if is_pip and is_brought else guess
+
+
+def _with_the_project(install: Candidate, found: list[Candidate]) -> Candidate:
+    """A guide may install the project in one step, and its group of tools in the next."""
+    if not (_is_pip(install) and re.search(r"install(?: --group \S+)+$", install.line)):
+        return install
+    others = (re.search(r" -e \S+", one.line) for one in found if _is_pip(one) and one.source == install.source)
+    return install._replace(line=install.line + next((one[0] for one in others if one), ""))
 
 
 def _is_managed(candidate: Candidate, folder: Folder) -> bool:

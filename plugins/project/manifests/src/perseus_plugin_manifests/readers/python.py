@@ -158,7 +158,9 @@ def uses_pytest(folder: Folder) -> bool:
     if any(name in folder.files and heading in folder.text(name) for name, heading in _PYTEST_SECTIONS.items()):
         return True
     lists = (
-        name for name in sorted(folder.files) if re.fullmatch(r"pyproject\.toml|Pipfile|.*requirements.*\.txt", name)
+        name
+        for name in sorted(folder.files)
+        if re.fullmatch(r"pyproject\.toml|Pipfile|setup\.py|.*requirements.*\.txt", name)
     )
     has_tests = any(folder.glob(f"{place}*test*.py") for place in ("", "test*/", "test*/*/", "test*/*/*/", "*/test*/"))
     return has_tests and any(re.search(r"""(?m)(?:^|["'])pytest(?![\w-])""", folder.text(name)) for name in lists)
