@@ -302,3 +302,21 @@ def test_a_conversation_stops_waiting_for_a_slow_git(shop, unhurried, monkeypatc
     moment(shop, "prompt", prompts[1], notes)
     assert moment(shop, "prompt", prompts[2], notes) is None
     assert moment(shop, "prompt", prompts[2])
+
+
+@pytest.mark.parametrize(
+    ("bystander", "other"),
+    [("db/migrate/refunds.py", "db/queries/refunds.py"), ("locales/de/refunds.py", "locales/en/refunds.py")],
+)
+def test_a_migration_or_a_translation_follows_its_equal(shop, bystander, other):
+    for path in (bystander, other):
+        shop.write(path, "refund_window = 30\n")
+    assert paths(shop, "lengthen the refund window")[:2] == [other, bystander]
+
+
+def test_small_talk_leads_nowhere_unless_it_is_all_or_is_code(shop):
+    shop.write("shop/musings.py", "# I think something is probably weird here\ndef maybe_guess():\n    pass\n")
+    shop.commit("Muse")
+    assert "shop/musings.py" not in paths(shop, "I think something is probably weird with the coupon")
+    assert paths(shop, "something weird")[0] == "shop/musings.py"
+    assert paths(shop, "maybe_guess drops the coupon")[0] == "shop/musings.py"

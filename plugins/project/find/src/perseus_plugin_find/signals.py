@@ -16,15 +16,11 @@ from perseus_plugin_find.matching import (
     term_weights,
     text_scores,
 )
-from perseus_plugin_find.precedents import Precedents, activity, companions, find_precedents, usual_files
+from perseus_plugin_find.nature import nature
+from perseus_plugin_find.precedents import Precedents, companions, find_precedents, usual_files
 from perseus_plugin_find.task import Task
 
 _USUAL_WORDS = 8
-_ASKS_FOR = {
-    "test": {"test", "spec", "flaki", "coverag"},
-    "doc": {"doc", "document", "readm", "guid", "manual", "tutori"},
-    "config": {"ci", "workflow", "depend", "dep", "build", "css", "style", "templat", "docker", "yaml", "releas"},
-}
 
 
 class Evidence(NamedTuple):
@@ -58,7 +54,7 @@ def gather(index: Index, task: Task, also: list[IndexedFile]) -> Evidence:
         signals[file] |= more
     history = index.commits_of(ids)
     for file in files:
-        signals[file] |= _nature(index, task, file, history.get(file.id, []))
+        signals[file] |= nature(index, task, file, history.get(file.id, []))
     return Evidence(signals, words | phrases, precedents)
 
 
@@ -111,15 +107,3 @@ def _scaled(
             signals[file][name] = math.sqrt(score * scale)
             signals[file][f"{name}_share"] = score / best
     return signals
-
-
-def _nature(index: Index, task: Task, file: IndexedFile, commits: list[int]) -> dict[str, float]:
-    """What makes a file likely whatever the task's words."""
-    if file.kind != "source":
-        is_asked_for = not _ASKS_FOR[file.kind].isdisjoint(task.words)
-        return {file.kind: 1, f"{file.kind}_asked_for": is_asked_for, "other_activity": math.log1p(len(commits))}
-    return {
-        "size": math.log(file.length + 20),
-        "age": math.log(10 + index.commits.stop - min(commits, default=index.commits.start)),
-        "just_changed": math.log1p(activity(index, commits)),
-    }

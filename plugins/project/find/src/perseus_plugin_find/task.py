@@ -14,6 +14,17 @@ _STOP_WORDS = frozenset(
     want was we were what when where which while who why will with won would you your
     """.split()  # noqa: SIM905
 )
+# People say these to an assistant. They are rare in code and commits, and would pass for telling words.
+_SMALL_TALK = frozenset(
+    """
+    actually afterwards again alright anymore anything anyway apparently awesome basically believe btw come cool
+    currently definitely else everything explain few figure following going gonna got guess hello hey hi hmm honestly
+    hopefully idea investigate kinda know like likely look looked looking looks lot make maybe need needs nice noticed
+    now ok okay perhaps pls possibly pretty probably quite rather really said say see seem seemed seems solution somehow
+    someone something sometimes somewhere sorry still stuff suppose sure take thing things think thought today told
+    try trying understand wanna wanted weird wonder wondering wouldn yeah yes yesterday
+    """.split()  # noqa: SIM905
+)
 _MOST_CHARACTERS = 20_000
 _MOST_WORDS = 32
 _MOST_NAMES = 24
@@ -64,6 +75,8 @@ class Task(NamedTuple):
         written = list(IDENTIFIER.finditer(text))
         parts = [part for match in written for part in identifier_parts(match[0])]
         words = {stem(part): part for part in parts if _is_telling(part)}
+        in_code = {part for match in written if _is_code(match) for part in identifier_parts(match[0])}
+        words = {term: word for term, word in words.items() if word not in _SMALL_TALK or word in in_code} or words
         identifiers = {whole_term(match[0]): match[0] for match in written if _is_code(match) or len(written) == 1}
         pairs = (pair for pair in pairwise(parts) if _is_telling(pair[0]) or _is_telling(pair[1]))
         phrases = identifiers | {stem("".join(pair)): " ".join(pair) for pair in pairs}
