@@ -219,7 +219,7 @@ CASES = {
     "an install in two steps is given whole": (
         {"pyproject.toml": "[dependency-groups]\ndev = ['pytest']", "tests/test_a.py": ""}
         | {"CONTRIBUTING.md": "```\npip install -e .\npip install --group dev\n```"},
-        {"install": "pip install --group dev -e ."},
+        {"install": "pip install -e . --group dev"},
     ),
     "a guide's bare compiler is a dependency's program": (
         package({}) | {"tsconfig.json": "{}", "AGENTS.md": "Run `tsc --noEmit`."},

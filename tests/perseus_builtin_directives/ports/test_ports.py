@@ -119,3 +119,11 @@ services:
         "- `base.yml`: `db` on 5432 and 7, `cache` on 6379, `web`, `api` on 81 and 82, `copy` on 6379, "
         "`debug` (profile `tools`) on 9"
     )
+
+
+def test_development_leaves_out_documentation_and_deployment(project):
+    project.write("api/compose.yaml", "services:\n  db: {image: a}\n")
+    project.write("docs/compose.yaml", "services:\n  pages: {image: a}\n")
+    project.write("compose.yaml", "services:\n  proxy: {image: a, command: --acme.email=a}\n")
+    assert project.render("@ports development=true check=false\n").text.strip() == "- `api/compose.yaml`: `db`"
+    assert "`pages`" in project.render("@ports check=false\n").text

@@ -63,7 +63,7 @@ def test_a_healthy_machine_takes_one_line_and_is_probed_once_from_outside(projec
 def test_a_version_may_stand_in_a_variable_of_ci(machine):
     ci = "env:\n  BUN_VERSION: 1.3.14\nwith:\n  bun-version: ${{ env.BUN_VERSION }}\n"
     files = {"package.json": "{}", "bun.lock": "", "a.js": "", ".github/workflows/ci.yml": ci}
-    assert "- bun is 1.1.0, but CI needs >=1.3: run `npm install -g bun@1`." in machine(files, bun="1.1.0")
+    assert "- bun is 1.1.0, but CI uses >=1.3: run `npm install -g bun@1`." in machine(files, bun="1.1.0")
 
 
 def test_a_version_may_stand_in_the_compiler_plugin(machine):
@@ -79,12 +79,12 @@ def test_the_version_to_build_with_beats_the_one_to_run_on(machine):
 def test_rust_s_version_may_stand_only_in_ci(machine):
     ci = "steps:\n- uses: dtolnay/rust-toolchain@1.74.0\n- with:\n    toolchain: nightly-2025-01-01\n"
     files = {"Cargo.toml": "[package]", "src/lib.rs": "", ".github/workflows/ci.yml": ci}
-    assert "(CI needs >=1.74)" in machine(files)[0]
+    assert "(CI uses >=1.74)" in machine(files)[0]
 
 
 def test_java_is_as_new_as_the_oldest_that_ci_builds_with(machine):
     files = {"pom.xml": "<project><release>8</release></project>", "A.java": ""}
-    assert "(CI needs >=17)" in machine(files | {".github/workflows/ci.yml": "java: [17, 21]\n"})[0]
+    assert "(CI uses >=17)" in machine(files | {".github/workflows/ci.yml": "java: [17, 21]\n"})[0]
 
 
 def test_a_missing_runtime_is_named_with_its_range_and_its_pin(machine):
@@ -100,16 +100,28 @@ def test_a_command_in_a_package_needs_that_package_s_runtime(machine):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({"Cargo.toml": "[package]\nedition = '2024'", "src/lib.rs": ""}, "(Cargo.toml needs >=1.85)"),
+        ({"Cargo.toml": "[package]\nedition = '2024'", "src/lib.rs": ""}, "needs >=1.85, and the code may need newer"),
         ({"pom.xml": "<a/>", "A.java": "", "README.md": "Java 21 is required for building."}, "(README.md needs >=21)"),
         (
             {"a.sln": "", "A.cs": "", ".github/workflows/ci.yml": "dotnet-version: [8.0.x, 10.0.x]"},
-            "(CI needs >=10.0)",
+            "(CI uses >=10.0)",
         ),
     ],
 )
 def test_a_version_may_follow_from_other_facts(machine, files, expected):
     assert expected in machine(files)[0]
+
+
+def test_php_is_as_new_as_the_locked_packages_need(machine):
+    lock = '{"packages-dev": [{"require": {"php": "^7.2 || ^8.0"}}, {"require": {"php": ">=8.1 <8.5"}}]}'
+    files = {"composer.json": '{"require": {"php": ">=7.4"}}', "composer.lock": lock, "a.php": ""}
+    assert "(composer.lock needs >=8.1): install a version that fits" in machine(files)[0]
+
+
+def test_the_node_of_ci_is_named_beside_the_users_range(machine):
+    files = {"package.json": '{"engines": {"node": ">=16"}}', "a.js": "", "package-lock.json": "{}"}
+    lines = machine(files | {".github/workflows/ci.yml": "node-version: [20, 22]\n"})
+    assert "needs >=16, CI uses >=20" in "".join(lines)
 
 
 def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):
@@ -150,7 +162,7 @@ def test_a_tool_that_fetches_the_right_version_is_no_problem(machine):
     files = {"go.mod": "go 1.25\n", "a.go": "", "Taskfile.yml": "tasks: {test: go test}"}
     assert machine(files, go="go version go1.22.1") == [
         "- `task` (for test) is not on PATH: install it.",
-        "- Otherwise: go >=1.25 (go fetches it); the build fetches missing dependencies.",
+        "- Otherwise: go >=1.25 (go fetches it); the build fetches missing Go dependencies.",
     ]
 
 

@@ -15,6 +15,7 @@ def resolve(call: Call, ctx: Context) -> Output:
     briefing = briefing_of(ctx, path)
     commands = [
         {"purpose": one.purpose, "command": one.line, "source": one.source, "folder": one.folder or "."}
+        | ({"note": one.note} if one.note else {})
         for part in (briefing, *briefing.details)
         for one in part.choices
     ]

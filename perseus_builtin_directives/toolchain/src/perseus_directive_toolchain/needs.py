@@ -23,6 +23,7 @@ class Need(NamedTuple):
     wanted: str
     file: str
     is_pin: bool
+    is_floor: bool
 
 
 class Place(NamedTuple):
@@ -53,7 +54,7 @@ def _work_out(ctx: Context, path: str) -> Any:
     for briefing in (top, *top.details):
         folder = project.folder(briefing.path) or project.root
         # A package.json that only brings a formatter does not make Node a need.
-        installs = {one.stack: one.line for one in briefing.choices if one.purpose == "install"}
+        installs = {one.stack: one.line for one in reversed(briefing.choices) if one.purpose == "install"}
         stacks = [stack for stack in dict.fromkeys([*briefing.stacks, *installs]) if stack]
         found = project.requirements(folder)
         found = [one for one in found if one.tool not in _STACK_OF or _STACK_OF[one.tool] in stacks]

@@ -18,7 +18,10 @@ _COMES_WITH = {
     "cargo": "rust", "npm": "node", "npx": "node", "bunx": "bun", "mix": "elixir", "iex": "elixir", "bundle": "ruby",
     "ctest": "cmake", "pip": "python", "python3": "python", "dart": "flutter", "gofmt": "go",
 }  # fmt: skip
-_UNCHECKED = dict.fromkeys(("Go", "Rust", "Java", ".NET", "Swift", "Deno"), "the build fetches missing dependencies")
+_UNCHECKED = {
+    stack: f"the build fetches missing {stack} dependencies"
+    for stack in ("Go", "Rust", "Java", ".NET", "Swift", "Deno")
+}
 _UNCHECKED["Ruby"] = "gems were not checked (`bundle check` does that)"
 _NAMED_VARIABLES = 4
 
@@ -57,7 +60,7 @@ def _missing_programs(
 ) -> Iterator[Finding]:
     uses: dict[str, list[str]] = {}
     for choice in (one for part in (briefing, *briefing.details) for one in part.choices):
-        module = re.search(r"^python3? -m (pytest|mypy|ruff|tox|nox)\b", choice.line)
+        module = re.search(r"^python3? -m (pytest|mypy|ruff|tox|nox|build)\b", choice.line)
         if module and environment and not has_module(environment, module[1]) and "Python" not in reported:
             yield Finding(
                 f"The virtual environment lacks {module[1]}", f"run `python -m pip install {module[1]}` in it"

@@ -28,13 +28,16 @@ def check_runtimes(ctx: Context, needs: Sequence[Need], environment_python: str)
 
 
 def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: list[str]) -> Finding:
-    tool, first = needs[0].tool, needs[0]
+    # Beside a manifest's range, the version in CI is advice. Java's manifests name only what the product runs on.
+    advice = [
+        one for one in needs if one.file == "CI" and one.tool != "java" and sum(bool(n.wanted) for n in needs) > 1
+    ]
+    needs = [one for one in needs if one not in advice]
+    tool, first, in_ci = needs[0].tool, needs[0], "".join(f", CI {_demand(one)}" for one in advice)
     versions = [*_chosen_by_manager(needs, found), *found.versions] if found else []
     unmet = [need for need in needs if versions and not any(satisfies(one, _range(need)) for one in versions)]
     need = unmet[0] if unmet else first
-    asks = (
-        f"{visible(need.file)} {'pins' if need.is_pin else 'needs'} {visible(need.wanted[:40])}" if need.wanted else ""
-    )
+    asks = f"{visible(need.file)} {_demand(need)}{in_ci}" if need.wanted else ""
     if (unmet or not found) and (helper := _fetches_it(ctx, need, found, tools)):
         return Finding(f"{tool} {visible(need.wanted[:40])} ({helper} fetches it)".replace("  ", " "))
     if not found:
@@ -45,11 +48,16 @@ def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: li
         return Finding(f"{tool} is {versions[0]}, but {asks}", _cure(ctx, need), tool)
     version = next((one for one in versions if all(satisfies(one, _range(need)) for need in needs)), "")
     wanted = (
-        f"({'pinned' if first.is_pin else 'needs'} {visible(first.wanted[:40])})"
+        f"({_demand(first).replace('pins', 'pinned').replace('uses', 'CI uses')}{in_ci})"
         if first.wanted not in ("", version)
         else ""
     )
     return Finding(" ".join(filter(None, (tool, version or "of an unknown version" * bool(wanted), wanted))))
+
+
+def _demand(need: Need) -> str:
+    verb = "pins" if need.is_pin else "uses" if need.file == "CI" else "needs"
+    return f"{verb} {visible(need.wanted[:40])}" + ", and the code may need newer" * need.is_floor
 
 
 def _range(need: Need) -> str:
@@ -113,4 +121,5 @@ def _cure(ctx: Context, need: Need) -> str:
         tool in ("poetry", "pdm", "pipenv") and has("uv") and f"uv tool install {tool}",
     )
     command = next(filter(None, commands), "")
-    return f"run {code_span(str(command))}" if command else f"install {'that version' if need.wanted else 'it'}"
+    which = "the latest stable version" if need.is_floor else "that version" if need.is_pin else "a version that fits"
+    return f"run {code_span(str(command))}" if command else f"install {which if need.wanted else 'it'}"

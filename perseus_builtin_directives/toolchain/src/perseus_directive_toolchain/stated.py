@@ -55,7 +55,7 @@ def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement |
 
 def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | None:
     """The lowest version that it runs."""
-    if is_declared and tool != "java":
+    if is_declared and tool not in _BUILT_WITH_NEWER:
         return None
     root = (folder, *folder.parents)[-1]
     files = [*root.glob(".github/workflows/*.y*ml"), *root.glob(".github/actions/*/action.y*ml")]
@@ -73,7 +73,7 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     if tool == "dotnet":  # the older ones are only runtimes for the tests
         numbers = sorted(numbers, key=float)[-1:]
     # One version may be just the newest, but the lowest of several is as low as the build goes.
-    is_known = len(set(numbers)) > is_declared and not any("$" in value for value in values)
+    is_known = len(set(numbers)) > (is_declared and tool == "java") and not any("$" in value for value in values)
     return Requirement(tool, f">={_lowest(numbers)}", "CI") if is_known else None
 
 

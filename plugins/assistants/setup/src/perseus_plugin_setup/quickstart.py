@@ -121,7 +121,9 @@ def _next_steps(
 ) -> list[str]:
     from perseus_plugin_pack import pack_path
 
-    steps = ["Commit these changes. Teammates without Perseus lose nothing."] * scaffold.repository.exists
+    steps = [
+        "Read the commands that were written, as one may be wrong, and commit. Teammates without Perseus lose nothing."
+    ] * scaffold.repository.exists
     if adopt or wired is None:
         steps = [
             "Write your own instructions in .perseus/context.md; `perseus render` brings the files up to date.",

@@ -27,7 +27,7 @@ _FACTS = (
     ("## This machine", "@toolchain max_bytes=500"),
     (HEADING, "@git show=all files=8 max_bytes=700"),
     ("### Pull request", "@pr max_bytes=600"),
-    ("### Services", "@ports quiet=true max_bytes=200"),
+    ("### Services", "@ports development=true quiet=true max_bytes=200"),
     ("### Last checkpoint", "@waypoint brief=true quiet=true"),
 )
 _MEMORY = ("### Memory", "@memory mode=work k=3 render=compact")

@@ -97,7 +97,8 @@ class Evidence:
                     # there as an example of anything.
                     standing = -0.3 * (cost == 0) if meaning.script else 0 if mention.is_advice else RUNNER
                     cost += standing - self._relief(mention) * (purpose in ("test", "one test", "run"))
-                    yield Candidate(purpose, line, mention.file, mention.cost + cost, meaning)
+                    settings = mention.settings * (purpose in ("test", "one test", "run"))
+                    yield Candidate(purpose, settings + line, mention.file, mention.cost + cost, meaning)
 
     def _relief(self, mention: Mention) -> float:
         """A variable picks no variant if a guide never gives the command without one."""
@@ -126,7 +127,7 @@ class Evidence:
                     line, file = self._in_environment(script.line, meaning), self.folder.place(found.file)
                     for purpose, cost in meaning.costs.items():
                         # A build script that nothing speaks of mostly makes the release's files.
-                        doubt = 2.5 * (found.runner == "script" and purpose == "build")
+                        doubt = CONVENTION * (found.runner == "script" and purpose == "build")
                         yield Candidate(purpose, line, file, RUNNER + extra + cost + doubt, meaning)
 
     def _requires_tox(self) -> bool:
@@ -150,7 +151,9 @@ class Evidence:
                 continue
             known = self.interpreter.meaning(calls(plain)[-1]) if calls(plain) else None
             meaning = known._replace(stack=stack) if known else Meaning({}, stack, line)
-            yield Candidate(purpose, line, USUAL, CONVENTION + {"": 0.5, "Docker": 1}.get(stack, 0), meaning)
+            is_stopgap = purpose == "lint" and meaning.only_checks  # a formatter, for want of any other linter
+            doubt = 1.45 if is_stopgap else {"": 0.5, "Docker": 1}.get(stack, 0)
+            yield Candidate(purpose, line, USUAL, CONVENTION + doubt, meaning)
 
 
 def _is_meant(mention: Mention, purpose: str, meaning: Meaning) -> bool:

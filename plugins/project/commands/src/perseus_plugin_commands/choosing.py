@@ -5,11 +5,14 @@ import re
 from perseus_plugin_commands.briefing import PURPOSES, Briefing, Choice
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.fitting import following_the_build, of_one_build, of_one_build_tool
-from perseus_plugin_commands.guides import CONVENTION, WORKFLOW
+from perseus_plugin_commands.guides import ASIDE, CONVENTION, WORKFLOW
+from perseus_plugin_commands.notes import note_on
 from perseus_plugin_commands.one_test import as_template, one_test_candidates
 from perseus_plugin_commands.packages import Package, packages_of, source_count, stack_shares
+from perseus_plugin_commands.prose import prose_of
 from perseus_plugin_commands.python_installs import in_one_environment
-from perseus_plugin_commands.shell import PLACEHOLDER, calls
+from perseus_plugin_commands.shell import calls
+from perseus_plugin_commands.tools import tools_of
 from perseus_plugin_manifests import LOCK_FILES, Folder, Project, conventions_of, package_manager
 
 _SECOND_STACK = 0.15  # the share of source files from which a stack gets commands of its own
@@ -69,7 +72,7 @@ def survey(project: Project, folder: Folder) -> Briefing:
         runnable = {one.stack for part in details for one in part.choices if one.purpose == "run"}
         # That a wrapper in another language runs does not tell how to run the product.
         if not runnable or (runnable.isdisjoint({"", stack}) and _is_in_packages(project, main, stack)):
-            choices += _main_program(project, main[:_NAMED_PACKAGES], stack)
+            choices += _main_program(project, main[:_NAMED_PACKAGES], stack) or _run_by_a_guide(project, stack)
     if len(details) == len(packages):
         main = []
     return briefing._replace(
@@ -94,6 +97,14 @@ def _main_program(project: Project, packages: list[Package], stack: str) -> list
         packages = [one for one in packages[:1] if one.sources * 2 > source_count(project)]
     named = _named_as_the_product(project, [one.path for one in packages if is_program(one)], packages)
     return [one for one in _of_package(project, named[0]) if one.purpose == "run"] if len(named) == 1 else []
+
+
+def _run_by_a_guide(project: Project, stack: str) -> list[Choice]:
+    """What a guide for developers starts in one folder below the top, such as a library's own Django site."""
+    said = (one for one in project.root.once(prose_of).mentions if one.folder and one.cost < ASIDE)
+    paths = {one.folder for one in said for tool, _ in tools_of(one.call.core) if tool[:2] == (stack, "run")}
+    own = _of_package(project, paths.pop()) if len(paths) == 1 else []
+    return [one for one in own if one.purpose == "run" and one.source != USUAL]
 
 
 def _named_as_the_product(project: Project, programs: list[str], packages: list[Package]) -> list[str]:
@@ -133,7 +144,8 @@ def _choices(project: Project, evidence: Evidence) -> list[Choice]:
     if any(one.meaning.runner == "npm" for one in chosen) and served.isdisjoint({"", "Node"}):
         chosen += [one for one in found if (one.purpose, one.meaning.stack) == ("install", "Node")][:1]
     chosen = in_one_environment(chosen, found, folder)
-    choices = [_choice(one, folder) for one in chosen]
+    chosen += [one for one in found if one.purpose == "also install" and not _is_done(one, chosen)]
+    choices = [_choice(one, chosen, evidence) for one in chosen]
     if folder.parents and (top := _installed_from(folder, stacks)):
         above = [
             one for one in _choices(project, Evidence(top)) if one.purpose == "install" and one.stack in ("", "Node")
@@ -187,12 +199,16 @@ def _installed_from(folder: Folder, stacks: list[str]) -> Folder | None:
     return next(tops, None)
 
 
-def _choice(candidate: Candidate, folder: Folder) -> Choice:
-    line, note = candidate.line, ""
-    if candidate.purpose == "one test":
-        line = line if candidate.source in (USUAL, DERIVED) else as_template(candidate, folder)
-        note = "" if PLACEHOLDER.search(line) else "an example"
-    elif candidate.purpose == "format" and candidate.meaning.only_checks:
-        note = "only checks"
+def _is_done(step: Candidate, chosen: list[Candidate]) -> bool:
+    start = " ".join(step.line.split()[:3])
+    return any(start in f"{one.line}\n{one.meaning.text}" for one in chosen if one.purpose == "install")
+
+
+def _choice(candidate: Candidate, chosen: list[Candidate], evidence: Evidence) -> Choice:
+    folder = evidence.folder
+    is_example = candidate.purpose == "one test" and candidate.source not in (USUAL, DERIVED)
+    line = as_template(candidate, folder) if is_example else candidate.line
+    note = note_on(candidate, line, [one for one in chosen if one.purpose == "test"], evidence)
     programs = list(dict.fromkeys(call.program for call in calls(line)))
-    return Choice(candidate.purpose, line, candidate.source, candidate.meaning.stack, note, programs, folder.path)
+    purpose = candidate.purpose.removeprefix("also ")
+    return Choice(purpose, line, candidate.source, candidate.meaning.stack, note, programs, folder.path)

@@ -10,9 +10,13 @@ from perseus_plugin_manifests import (
     Folder,
     conventions_of,
     declared_ports,
+    has_several_programs,
+    is_deployment,
+    lacks_settings,
     package_manager,
     python_manager,
     scripts_of,
+    signs_its_build,
 )
 
 _MOST_SERVICES = 20
@@ -22,13 +26,15 @@ class Equipment:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.stacks = {stack for stack, names in STACKS.items() if folder.matching(*names)}
-        self.stacks |= {stack for stack, _, _ in folder.once(conventions_of) if stack}
+        self.stacks |= {stack for stack, _, _ in folder.once(conventions_of) if stack not in ("", "Git")}
 
     def can_start(self, call: Call) -> bool:
         """Whether the program is the project's, and not one that it has since left behind."""
         program = call.program
         if "/" in program and not re.match(r"(?:\./)?(?:vendor/|node_modules/|\.?venv/|bin/(?:php|simple-))", program):
             return program[0] not in "/~" and self.folder.has(program)
+        if program in ("mvnw", "gradlew"):
+            return program in self.folder.files
         if program in ("npm", "pnpm", "yarn", "bun"):
             return package_manager(self.folder) in ("", program)
         if program in ("poetry", "pdm", "pipenv"):
@@ -42,6 +48,12 @@ class Equipment:
             )
         if tool.stack and tool.stack not in self.stacks:
             return False
+        if re.match(r"mvn\b(?!.*(?i:gpg)).* (?:verify|install)\b", call.core) and signs_its_build(self.folder):
+            return False
+        if goal := re.match(r"mvn\b(?!.* -(?:pl|f) ).* (quarkus|spring-boot|jetty|spotless):", call.core):
+            return any(goal[1] in one.text("pom.xml") for one in (self.folder, *self.folder.parents))
+        if tool[:2] == ("Rust", "run") and not re.search(r"--bin|-p |--package|--manifest", arguments):
+            return not has_several_programs(self.folder)
         if tool.stack == "Go" and tool.purpose != "install" and call.core.startswith("go ") and "." not in arguments:
             return bool(self.folder.matching("*.go"))
         if tool.stack == ".NET" and not self.folder.matching(*STACKS[".NET"]):
@@ -67,6 +79,8 @@ class Equipment:
         # Among dozens of services, one names those that one wants.
         is_small = starts and sum(len(one.services) for one in declared_ports(self.folder)) <= _MOST_SERVICES
         if re.search(r"(?m)^\s+(?:build|context): \W*(?:tests?|examples?|demo|e2e)\b", text):
+            return False
+        if is_deployment(self.folder) or lacks_settings(self.folder):
             return False
         return is_small and bool(re.search(r"(?m)^\s+build:|^\s+- ['\"]?\./?:|^include:", text))
 

@@ -19,7 +19,10 @@ _CONTEXT_FILES = (
     ".cursorrules",
 )
 _GUIDE_FOLDER = r"(?i)\.github|(?:dev[-_]?)?docs?|documentation|dev|contribut\w+|website"
-_FOR_CONTRIBUTORS = r"(?:contribut(?:ing|e|ors?)|develop(?:ment|ing)|hacking)(?:[-_](?:guide|setup|environment))?"
+_FOR_CONTRIBUTORS = (
+    r"(?:how.to.)?(?:(?:contribut(?:ing|e|ors?)|develop(?:ment|ing)|hacking)(?:[-_](?:guide|setup|environment))?|"
+    r"(?:develop(?:ing)?|hack(?:ing)?)[-_]on[-_][\w-]+|dev(?:eloper)?[-_](?:setup|environment)|local[-_]development)"
+)
 # Under docs/, a page on testing or building is mostly about the users' own projects.
 _GUIDE = re.compile(
     rf"(?i)(?:(?:.*/)?contributing|(?:[^/]+/){{0,2}}{_FOR_CONTRIBUTORS}|"

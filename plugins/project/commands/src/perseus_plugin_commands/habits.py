@@ -45,7 +45,7 @@ class Habits:
         if tool.purpose in _CHECKS and tool.stack in _TAKES_PATHS:
             return f"{head} {self._whole_check(tool, own)}".rstrip()
         missing = [flag for flag in self._always_given(tool) if flag not in own]
-        settings = _in_all(self._settings.get(tool, [])) if tool.purpose == "test" else []
+        settings = in_all(self._settings.get(tool, [])) if tool.purpose == "test" else []
         return " ".join(filter(None, (*settings, head, *missing, own)))
 
     def _whole_check(self, tool: Tool, own: str) -> str:
@@ -73,11 +73,11 @@ class Habits:
         lists = [
             _needed_flags(one) for one in uses if not any(NARROWS.fullmatch(word.flag) for word in arguments_of(one))
         ]
-        return _in_all(lists)
+        return in_all(lists)
 
 
-def _in_all(lists: list[list[str]]) -> list[str]:
-    return [word for word in lists[0] if all(word in other for other in lists)] if lists else []
+def in_all(lists: list[list[str]]) -> list[str]:
+    return [word for word in dict.fromkeys(lists[0]) if all(word in other for other in lists)] if lists else []
 
 
 def _compiles_go(tool: Tool) -> bool:

@@ -72,10 +72,12 @@ class HouseRules:
         program = call.words[0]
         if "/" in program:
             return ""
+        if program in ("mvnw", "gradlew"):
+            return "./"
         if program in ("rspec", "rubocop", "standardrb", "rake", "rails"):
             gems = "".join(map(self._folder.text, self._folder.matching("Gemfile", "*.gemspec")))
             return "bundle exec " if re.search(rf"""["']{program[:7]}""", gems) else ""
-        if any(tool.stack == "Node" and tool.needs for tool, _ in tools_of(call.core)):
+        if program == "gulp" or any(tool.stack == "Node" and tool.needs for tool, _ in tools_of(call.core)):
             return f"{node_launcher(self._folder)} "
         if program in _PHP_PROGRAMS:
             data = self._folder.data("composer.json")

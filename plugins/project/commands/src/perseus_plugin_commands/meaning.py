@@ -10,7 +10,7 @@ from functools import cached_property
 from perseus_core import DirectiveError
 from perseus_plugin_commands.arguments import PARTIAL, judge, setting_cost
 from perseus_plugin_commands.equipment import Equipment
-from perseus_plugin_commands.names import RELEASE_NAME, purpose_of_name, stack_of_name
+from perseus_plugin_commands.names import RELEASE_NAME, purpose_of_name, stack_of_name, whole_of
 from perseus_plugin_commands.purposes import SERVES, Meaning, script_costs
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import RELEASES, Tool, tools_of
@@ -57,13 +57,19 @@ _DISPATCHER = (
     r"(?P<Node>pnpm (?:-r|--recursive)(?: run)?|(?:pnpm |yarn )?(?:nx run-many -t|turbo(?: run)?|lerna run))"
     r"|(?P<Rust>cargo xtask)"
 )
-_IN_CODE = {"mage": ("magefile.go", "Go"), "invoke": ("tasks.py", "Python"), "inv": ("tasks.py", "Python")}
+_IN_CODE = {
+    "mage": ("magefile.go", "Go"),
+    "invoke": ("tasks.py", "Python"),
+    "inv": ("tasks.py", "Python"),
+    "gulp": ("gulpfile.*js", ""),
+}
 _NEEDS_ARGUMENTS = (
     r'\$\{1:?\?|(?:\$#"? +(?:-eq +0|==? +0|-lt +[1-9]|-ne +[1-9])|-z "\$\{?1)(?:(?!\belse\b|\bfi\b)[\s\S]){0,400}?'
     r"(?:exit|[uU]sage)"
 )
 _DELEGATES = r"(?<![\w-])(?:turbo|lerna|nx run-many)\b|pnpm .*(?:-r|--recursive|--parallel)\b|workspaces"
 _ONLY_CHECKS = 4.6  # so much that any formatter that writes wins
+_ONLY_STAGED = r"git diff.* --(?:cached|staged)|lint-staged|pretty-quick"
 _MOST_STEPS = 60
 
 
@@ -91,7 +97,8 @@ class Interpreter:
             {},
             [(tool, rest) for tool, rest in tools_of(call.core) if self.equipment.is_set_up(tool, call, rest)],
         )
-        if not (found and "/" in call.words[0]) and (script := self._script(call)):
+        is_tool = found and ("/" in call.words[0] or "manage.py" in call.core)
+        if not is_tool and (script := self._script(call)):
             meaning = self.script_meaning(*script, label) or self._dispatched(call)
             added = setting_cost(call.launcher)
             return meaning and meaning._replace(costs={key: cost + added for key, cost in meaning.costs.items()})
@@ -129,7 +136,8 @@ class Interpreter:
         if (found := re.fullmatch(_DISPATCHER, head)) and found.lastgroup in self.equipment.stacks:
             return Meaning(costs, str(found.lastgroup), call.core)
         file, stack = _IN_CODE.get(head.removesuffix(" -v"), ("", ""))
-        if file and re.search(rf"(?im)^(?:func|def) {re.escape(name)}\(", self.folder.text(file)):
+        code = "".join(map(self.folder.text, self.folder.glob(file) if file else ()))
+        if re.search(rf"(?im)^(?:(?:func|def) |(?:gulp\.)?task\(.|exports\.){re.escape(name)}(?![\w:-])", code):
             return Meaning(costs, stack, call.core)
         is_own = re.fullmatch(r"\./(?!gradlew|mvnw|manage)[\w.-]+ \S+", call.text) and name in _source(
             self.folder, head
@@ -138,6 +146,8 @@ class Interpreter:
 
     def script_meaning(self, runner: str, script: Command, arguments: str = "", label: str = "") -> Meaning | None:
         if runner == "script" and not arguments and re.search(_NEEDS_ARGUMENTS, script.body):
+            return None
+        if script.needs and f"{script.needs}=" not in arguments:
             return None
         if RELEASE_NAME.search(script.name) or (script.systems and not script.systems >= {"linux", "macos"}):
             return None
@@ -161,7 +171,10 @@ class Interpreter:
                 # Whatever it runs, a `format` beside a `format:fix` is not the one that writes.
                 writer = any((runner, f"{script.name}{end}") in self.scripts for end in (":fix", "-fix", ":write"))
                 only_checks = purpose == "format" and (meaning.only_checks or (writer and not steps))
-                meaning.costs[verdict[0]] = cost + verdict[1] + _ONLY_CHECKS * only_checks
+                whole = self.scripts.get((runner, whole_of(script.name)), script)
+                is_part = purpose == "run" and whole.name != script.name and script.name in whole.body
+                is_part |= purpose in ("lint", "format") and bool(re.search(_ONLY_STAGED, text))
+                meaning.costs[verdict[0]] = cost + verdict[1] + _ONLY_CHECKS * only_checks + PARTIAL * is_part
         return meaning if meaning.costs else None
 
     def _script(self, call: Call) -> tuple[str, Command, str] | None:

@@ -27,6 +27,7 @@ _NAMES = (
     ("type check", NARROW, r"type-?check-(?:all|packages|src)"),
     ("build", 0, r"build"),
     ("build", 1.5, r"compile|build-(?:all|dev|debug)"),
+    ("build", NARROW + 0.5, r"build-(?:frontend|client|web|ui|app|lib|js|css|assets|prod(?:uction)?)"),
     ("run", 0, r"dev"),
     ("run", 0.5, r"start|run|serve|server|runserver|(?:start|run)-(?:dev|server|app|local)|dev-(?:server|start)"),
     ("run", 0.5, r"serve-dev"),
@@ -42,7 +43,13 @@ _LABELS = {
     "build": r"build",
     "run": r"(?:local )?dev(?:elopment)? server|(?:app(?:lication)?|cli)(?: locally| from source)?",
 }
-_STACK_WORDS = {"Node": "js|ts|node|ui|frontend", "Python": "py|python", "Go": "go", "Rust": "rust", "PHP": "php"}
+_STACK_WORDS = {
+    "Node": "js|ts|node|ui|frontend|eslint|jest|vitest",
+    "Python": "py|python|pytest|mypy",
+    "Go": "go",
+    "Rust": "rust|clippy",
+    "PHP": "php|phpcs|phpunit|phpstan",
+}
 RELEASE_NAME = re.compile(r"(?i)(?:^|[\W_])(?:release|deploy|publish|upload)")
 
 
@@ -53,6 +60,11 @@ def purpose_of_name(name: str) -> dict[str, float]:
         if found := [{purpose: cost + extra} for purpose, cost, pattern in _NAMES if re.fullmatch(pattern, spelling)]:
             return found[0]
     return {}
+
+
+def whole_of(name: str) -> str:
+    """`dev` for `dev:backend`."""
+    return re.sub(_PART, "", name.replace(":", "-"))
 
 
 def purpose_of_label(label: str) -> str:

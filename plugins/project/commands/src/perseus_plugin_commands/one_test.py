@@ -6,6 +6,7 @@ from perseus_plugin_commands.arguments import CONFIGURES, SWITCH, arguments_of
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.meaning import Interpreter
+from perseus_plugin_commands.selecting import for_one_test
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import Tool
 from perseus_plugin_manifests import Folder, node_launcher
@@ -18,7 +19,7 @@ _POSARGS = {
 _ALL_ARGUMENTS = r"\$\{?[@*]"
 _SETS_THE_SCENE = r"(?m)^(?:cd|pushd|export|source|function) "
 _OWN_RUNNER = r"(?m)(?:^|[ /])(?:run_?)?tests?\.py\b"
-_OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec |DJANGO_SETTINGS_MODULE=[\w.]+ "
+_OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec |\S*vendor/bin/|DJANGO_SETTINGS_MODULE=[\w.]+ "
 
 
 def one_test_candidates(tests: list[Candidate], found: list[Candidate], evidence: Evidence) -> list[Candidate]:
@@ -30,7 +31,8 @@ def one_test_candidates(tests: list[Candidate], found: list[Candidate], evidence
     for test in (*tests, *(one._replace(cost=CONVENTION - 2) for one in others)):
         derived = _derived(test, evidence.interpreter)
         offered += filter(None, [derived and evidence.as_the_author_would(derived)])
-    return sorted(offered, key=lambda one: one.cost)
+    fitted = (one._replace(line=line) for one in offered if (line := for_one_test(one, evidence.folder)))
+    return sorted(fitted, key=lambda one: one.cost)
 
 
 def _set_up_as(guess: Candidate, tests: list[Candidate]) -> Candidate:
@@ -130,7 +132,9 @@ def _by_the_tool(test: Candidate, call: Call, tool: Tool, arguments: str, interp
             settings = "".join(re.findall(r"""\b\w+=(?:"[^"]*"|'[^']*'|\S*) """, call.launcher))
             program = re.sub(r"^(?:(?:yarn|pnpm)(?: run)? |\S*/)", "", line.removeprefix(call.launcher))
             line = f"{settings}{node_launcher(folder)} {program}"
-        elif tool.stack not in ("Go", "Rust", "Node") and not re.search(_OWN_ENVIRONMENT, call.launcher):
+        elif tool.stack not in ("Go", "Rust", "Node") and not re.search(
+            _OWN_ENVIRONMENT, call.launcher + call.words[0]
+        ):
             return ""
     # What was put together must itself read as a command for one test.
     meaning = interpreter.meaning(calls(line.replace("<module>", "module"))[0]) if line else None

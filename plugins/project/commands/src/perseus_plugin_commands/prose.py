@@ -25,15 +25,25 @@ _FAILS = re.compile(
     r"(?:does not|doesn't|won't|not) work|broken|deprecated|(?:not |un)supported)"
 )
 _IN_FOLDER = (
-    r"(?i)\b(?:from|in|inside|within|into|to)\s+(?:the\s+)?`(?:\./)?([\w./-]+?)/?`"
-    r"(?=\s*(?:dir|folder|sub|[,:.)]|unless|run|and|$))"
+    r"(?i)\b(?:from|in|inside|within|into|to)\s+(?:the\s+)?(?:root of the (?:\w+ )?)?`(?:\./)?([\w./-]+?)/?`"
+    r"(?=\s*(?:dir|folder|sub|[,:.)]|unless|run|and|start|$))"
 )
 _FOR_A_TIME = r"(?:\s*(?:[/,]|or|and)\s*`[^`]+`)*\s+(?:between|after (?:each|every)|repeatedly|twice|in parallel)\b"
 _TELLS_TO_RUN = r"(?i)(?:\b(?:run|use|with|via)|:)\W*$"
 _ADVISES = r"(?i)^[\W\d]*$|\b(?:run(?:ning)?|use|using|execute|with|via)\b|[:|]"
 _SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $|\b(?:never|not|no|avoid|only)\b|n[’']t\b"
 _ONLY_A_PART = r"(?i)^[^`.(]*\b(?:tests only|only (?:the )?(?!the )\w+ tests)\b"
+# A secret or a path is the reader's own, so a guide's value for it is only an example.
+_EXPORT = r"export (?!\w*(?:KEY|TOKEN|SECRET|PASS|PATH|HOME|DIR))(\w+)=(\w[\w.:-]*)"
 _ESSAY = 700  # in a paragraph of so many characters, a command is mostly the subject and not the advice
+
+
+class Job(NamedTuple):
+    """What CI has set up for a step."""
+
+    name: str = ""
+    services: tuple[str, ...] = ()
+    variables: tuple[tuple[str, str], ...] = ()
 
 
 class Mention(NamedTuple):
@@ -46,6 +56,9 @@ class Mention(NamedTuple):
     """The purpose that the words beside it name."""
     is_advice: bool = True
     """False where a sentence only speaks of it."""
+    settings: str = ""
+    """The variables that its section has exported before it, as they would stand in front of it."""
+    job: Job = Job()
 
     @property
     def is_in_ci(self) -> bool:
@@ -75,6 +88,7 @@ class _Page:
         self._here: str | None = "."  # None in a folder that is not the project's
         self._has_cloned = False
         self._lead_in = ""
+        self._exported: dict[str, tuple[int, str]] = {}  # each with the level of its section
 
     def read(self) -> None:
         for kind, lines in blocks_of(authors_text(self._folder, self._name)):
@@ -83,6 +97,7 @@ class _Page:
                 self._headings = {key: value for key, value in self._headings.items() if key < level} | {
                     level: lines[0]
                 }
+                self._exported = {name: one for name, one in self._exported.items() if one[0] < level}
                 self._here, self._has_cloned, self._lead_in = ".", False, ""
                 self._follow_words(lines[0].replace("(`", " in `"))
             elif kind == "code":
@@ -142,7 +157,7 @@ class _Page:
             self._here = "."
         for found in re.finditer(_IN_FOLDER, text):
             is_about_running = text[0] == "#" or re.search(
-                r"(?i)\b(?:run|go|navigate|change|execute|commands?)\b|^\W*from", text
+                r"(?i)\b(?:run|start|go|navigate|change|execute|commands?)\b|^\W*from", text
             )
             if (
                 is_about_running
@@ -155,13 +170,16 @@ class _Page:
         for call in calls(line):
             if call.words[0] in ("cd", "pushd") and len(call.words) > 1:
                 self._change_folder(call.words[1].strip("\"'"))
+            elif found := re.fullmatch(_EXPORT, call.text):
+                self._exported[found[1]] = (max([2, *self._headings]), f"{found[1]}={found[2]} ")
             elif call.core.startswith(("git clone", "gh repo clone")):
                 self._has_cloned = True
             elif self._here is not None and (cost := self._cost_here()) is not None:
                 path = posixpath.normpath(self._folder.place(self._here))
                 path, purpose = "" if path == "." else path, purpose_of_label(label[:80])
                 cost += doubt + 2.5 * bool(re.search(_ONLY_A_PART, label[:80]))
-                self._prose.mentions.append(Mention(call, path, self._file, cost, purpose, is_advice))
+                settings = "".join(text for _, text in self._exported.values())
+                self._prose.mentions.append(Mention(call, path, self._file, cost, purpose, is_advice, settings))
 
     def _change_folder(self, name: str) -> None:
         if self._has_cloned:

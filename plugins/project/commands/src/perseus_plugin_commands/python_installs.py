@@ -5,21 +5,27 @@ import re
 
 from perseus_plugin_commands.arguments import arguments_of
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate
+from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.house_rules import PYTHON_PROGRAMS
+from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
 
 _MOST_LISTS = 10
+_FOR_DEVELOPERS = r" -r \S*(?:dev|test)\S*| --group (?:dev|tests?)\b"
+_ON_PYPI = frozenset(PYTHON_PROGRAMS) - {"poe"}
 
 
 def in_one_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
-    chosen = [_with_the_project(one, found) for one in _with_an_install_that_serves(chosen, found, folder)]
+    chosen = _with_an_install_that_serves([_with_the_other_steps(one, found) for one in chosen], found, folder)
     is_in_use = any(
         one.line.split()[0] == python_manager(folder) and one.source not in (USUAL, DERIVED) for one in found
     )
+    chosen = _in_the_manager_s_environment(chosen, found, folder) if is_in_use else chosen
     is_managed = is_in_use and any(_is_managed(one, folder) for one in chosen)
     chosen = [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
     install = next((one for one in chosen if (one.purpose, one.meaning.stack) == ("install", "Python")), None)
-    return [_after(install.line, one, folder) if install and one.source == USUAL else one for one in chosen]
+    chosen = [_after(install.line, one, folder) if install and one.source == USUAL else one for one in chosen]
+    return chosen + _missing_tools(chosen, folder)
 
 
 def _after(install: str, guess: Candidate, folder: Folder) -> Candidate:
@@ -34,12 +40,39 @@ def _after(install: str, guess: Candidate, folder: Folder) -> Candidate:
     return guess._replace(line=guess.line[found.start(3) :]) if is_pip and is_brought else guess
 
 
-def _with_the_project(install: Candidate, found: list[Candidate]) -> Candidate:
-    """A guide may install the project in one step, and its group of tools in the next."""
-    if not (_is_pip(install) and re.search(r"install(?: --group \S+)+$", install.line)):
+def _with_the_other_steps(install: Candidate, found: list[Candidate]) -> Candidate:
+    """A guide may install the project in one step, and a group or list of tools in another."""
+    line = install.line
+    if not _is_pip(install) or install.source == USUAL:
         return install
-    others = (re.search(r" -e \S+", one.line) for one in found if _is_pip(one) and one.source == install.source)
-    return install._replace(line=install.line + next((one[0] for one in others if one), ""))
+    if install.source.endswith((".yml", ".yaml")):  # CI needs no editable install, and a developer does
+        line = re.sub(r"""(?<!-e)(?<!--editable) (?=["']?\.(?:\[| |$))""", " -e ", line)
+    steps = " ".join(
+        one.line for one in found if _is_pip(one) and one.source == install.source and one.cost < CONVENTION
+    )
+    if not re.search(r" (?:-e|--editable) ", line):
+        line += "".join(re.findall(r" -e \S+", steps)[:1])
+    if not re.search(r"dev|test|\[", line):
+        line += "".join(re.findall(_FOR_DEVELOPERS, steps)[:1])
+    return install._replace(line=line)
+
+
+def _missing_tools(chosen: list[Candidate], folder: Folder) -> list[Candidate]:
+    """One more install, for the programs that are briefed by their bare names and that pip's install leaves out."""
+    install = next(filter(_is_pip, chosen), None)
+    requested = _requested(install.line, folder) if install else ""
+    started = (call.words[0] for one in chosen for call in calls(one.line) if not re.search("run |uvx", call.launcher))
+    names = [name for name in dict.fromkeys(started) if name in _ON_PYPI and name not in requested.lower()]
+    names += ["tox-uv"] * ("tox" in names and "uv-venv" in folder.text("tox.ini") + folder.text("pyproject.toml"))
+    pip = install.line.partition(" install ")[0] if install else ""
+    return [install._replace(line=f"{pip} install {' '.join(names)}", source=DERIVED)] if install and names else []
+
+
+def _in_the_manager_s_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
+    """What pip installs is not in the environment of a manager that the project uses."""
+    managed = next((one for one in found if _is_managed(one, folder)), None)
+    is_used = any(one.line.startswith(f"{python_manager(folder)} run ") for one in chosen if "test" in one.purpose)
+    return [managed if managed and is_used and _is_pip(one) and one.line[:2] != "uv" else one for one in chosen]
 
 
 def _is_managed(candidate: Candidate, folder: Folder) -> bool:
@@ -61,7 +94,8 @@ def _with_an_install_that_serves(chosen: list[Candidate], found: list[Candidate]
     tests = (call for one in chosen if "test" in one.purpose for call, _, _ in one.meaning.steps)
     if not any(call.words[0] in ("pytest", "py.test") and " run " not in call.launcher for call in tests):
         return chosen
-    serving = next((one for one in found if _is_pip(one) and "pytest" in _requested(one.line, folder)), None)
+    whole = (_with_the_other_steps(one, found) for one in found)
+    serving = next((one for one in whole if _is_pip(one) and "pytest" in _requested(one.line, folder)), None)
     serving = serving or next((one for one in found if _is_managed(one, folder) and one.source != USUAL), None)
     return [
         serving if serving and _is_pip(one) and "pytest" not in _requested(one.line, folder) else one for one in chosen

@@ -16,6 +16,7 @@ _LAUNCHER = re.compile(
     r"|(?:python[\d.]* -m )?coverage run (?:--\S+ )*-m |"
     r"(?:\S*venv/bin/)?python[\d.]* (?:-[WX] ?\S+ |-[A-Z] )*-I?m |php (?=\S*bin/))*"
 )
+_OTHER_NAMES = {"gradlew": "gradle", "mvnw": "mvn", "python3": "python", "pip3": "pip", "yarnpkg": "yarn"}
 PLACEHOLDER = re.compile(
     r"<[A-Za-z][^<>]*>|(?<!\$)\{[\w -]+\}|(?<![\w.\"'])\[[\w ./-]+\]|path/to|(?<!/)\.\.\.|…|\b(?:YOUR|your)[_-]|"
     r"(?<= )[A-Z][A-Z_]{3,}(?= |$)"
@@ -35,8 +36,7 @@ class Call(NamedTuple):
     def core(self) -> str:
         """Without the launcher, the program's folder, or the difference between a wrapper and its tool."""
         program = self.words[0].rpartition("/")[2]
-        program = {"gradlew": "gradle", "mvnw": "mvn", "python3": "python", "pip3": "pip"}.get(program, program)
-        return " ".join([program, *self.words[1:]])
+        return " ".join([_OTHER_NAMES.get(program, program), *self.words[1:]])
 
     @property
     def program(self) -> str:

@@ -44,13 +44,16 @@ def _in_one_line(briefing: Briefing) -> str:
 
 def _by_purpose(briefing: Briefing, *, cites: bool) -> list[tuple[str, str]]:
     """Without `cites`, only a convention says where it comes from."""
-    has_several = len({one.stack for one in briefing.choices} - {"", "Docker"}) > 1
+    has_several = len({one.stack for one in briefing.choices} - {"", "Docker", "Git"}) > 1
     lines = []
     for purpose in PURPOSES:
         parts = []
         for one in (one for one in briefing.choices if one.purpose == purpose):
             source = "CI" if "/workflows/" in one.source else visible(one.source)
-            is_of_one_stack = one.stack != "Docker" and not one.line.startswith(("make", "just", "task", "mise"))
+            source = "" if source == "CI" and one.note.startswith("CI ") else source
+            is_of_one_stack = one.stack not in ("Docker", "Git") and not one.line.startswith(
+                ("make", "just", "task", "mise")
+            )
             stack = one.stack if has_several and cites and is_of_one_stack else ""
             place = f"in {visible(one.folder)}/" if one.folder else "in the top folder"
             shown = (stack, source * (cites or source == "convention"), one.note, place * (one.folder != briefing.path))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from perseus_plugin_commands.guides import WORKFLOW
-from perseus_plugin_commands.prose import Mention
+from perseus_plugin_commands.prose import Job, Mention
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_manifests import Folder, section, strings
 
@@ -73,9 +73,19 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
                 folder = str((defaults | options | step).get("working-directory") or ".")
                 # The two formatters differ, which holds for no other command of Cargo's.
                 script = script.replace("cargo fmt", "cargo +nightly fmt") if is_nightly else script
-                yield from _script(
-                    root, script, folder, file, 0.5 * ("if" in step) + 0.5 * ("env" in step) + ("uses" in step)
-                )
+                doubt = 0.5 * ("if" in step) + 0.5 * ("env" in step) + ("uses" in step)
+                setting = Job(name, tuple(section(job, "services")), _variables(job, step))
+                yield from (one._replace(job=setting) for one in _script(root, script, folder, file, doubt))
+
+
+def _variables(job: Any, step: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """Those with a short plain value, or with such values from the job's matrix."""
+    found = []
+    for name, value in (section(job, "env") | section(step, "env")).items():
+        key = re.fullmatch(r"\$\{\{ *matrix\.([\w-]+) *\}\}", str(value))
+        text = "|".join(strings(section(job, "strategy", "matrix").get(key[1]))) if key else str(value)
+        found += [(str(name), text)] * bool(re.fullmatch(r"[\w.|-]{1,40}", text))
+    return tuple(found)
 
 
 def _composite(root: Folder, step: dict[str, Any]) -> list[dict[str, Any]]:

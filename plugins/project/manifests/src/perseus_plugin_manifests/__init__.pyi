@@ -14,7 +14,11 @@ from perseus_plugin_manifests.memo import remembered as remembered
 from perseus_plugin_manifests.ports import Port as Port
 from perseus_plugin_manifests.ports import Services as Services
 from perseus_plugin_manifests.project import Project as Project
+from perseus_plugin_manifests.readers.cargo import has_several_programs as has_several_programs
+from perseus_plugin_manifests.readers.compose import is_deployment as is_deployment
+from perseus_plugin_manifests.readers.compose import lacks_settings as lacks_settings
 from perseus_plugin_manifests.readers.dotnet import main_test_project as main_test_project
+from perseus_plugin_manifests.readers.jvm import signs_its_build as signs_its_build
 from perseus_plugin_manifests.readers.node import node_launcher as node_launcher
 from perseus_plugin_manifests.readers.node import package_manager as package_manager
 from perseus_plugin_manifests.readers.python import python_manager as python_manager

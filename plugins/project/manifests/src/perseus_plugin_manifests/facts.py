@@ -23,6 +23,8 @@ class Command(NamedTuple):
     """A tool runs it by itself, so it is the first to be left out."""
     systems: frozenset[str] = frozenset()
     """Of `linux`, `macos` and `windows`, those that have it. Empty for all."""
+    needs: str = ""
+    """A variable without which it complains."""
 
 
 class Commands(NamedTuple):
@@ -45,6 +47,8 @@ class Requirement(NamedTuple):
     file: str
     is_pin: bool = False
     """The version that the project's developers use, where a near one usually works too."""
+    is_floor: bool = False
+    """Derived from something else: older versions fail, and this one may."""
 
 
 class Declared(NamedTuple):
@@ -68,7 +72,10 @@ class Reader(NamedTuple):
     """Names, or endings such as `*.sln`."""
     scripts: Callable[[Folder], Iterable[Commands]] = lambda folder: ()
     conventions: Callable[[Folder], Mapping[str, str]] = lambda folder: {}
-    """The usual command for `install`, `test`, `one test`, `lint`, `format`, `type check`, `build` and `run`."""
+    """The usual command for `install`, `test`, `one test`, `lint`, `format`, `type check`, `build` and `run`.
+
+    `also install` is given beside the install, and `prepare` has to run before the stack's code compiles.
+    """
     requirements: Callable[[Folder], Iterable[Requirement]] = lambda folder: ()
     ports: Callable[[Folder], Iterable[Services]] = lambda folder: ()
     sources: tuple[str, ...] = ()

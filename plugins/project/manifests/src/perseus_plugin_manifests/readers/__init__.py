@@ -18,6 +18,7 @@ from perseus_plugin_manifests.readers import (
     python_runners,
     script_folders,
     server_side,
+    submodules,
     task,
 )
 
@@ -46,6 +47,7 @@ BUILT_IN = (
     native.READER,
     *native.BUILD_SYSTEMS,
     pre_commit.READER,
+    submodules.READER,
     script_folders.READER,
     compose.READER,
     programs.READER,

@@ -48,12 +48,24 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
     versions = strings([section(data, *keys).get("rust-version") for keys in (["package"], ["workspace", "package"])])
     stated = dict.fromkeys(versions[:1], "Cargo.toml") or _members_versions(folder, data)
     editions = [section(data, *keys).get("edition") for keys in (["package"], ["workspace", "package"])]
-    stated = stated or dict.fromkeys(["1.85"] * ("2024" in editions), "Cargo.toml")
+    if not stated and "2024" in editions:
+        yield Requirement("rust", ">=1.85", folder.place("Cargo.toml"), is_floor=True)
     newest = max(stated, key=lambda version: [*map(int, re.findall(r"\d+", version))], default="")
     yield Requirement("rust", when(newest, f">={newest}"), folder.place(stated.get(newest, "Cargo.toml")))
     file = folder.first("rust-toolchain.toml", "rust-toolchain")
     if file and (pin := re.search(r'(?m)^(?:channel\s*=\s*")?(\d+\.[\d.]+)', folder.text(file))):
         yield Requirement("rust", pin[1], folder.place(file), is_pin=True)
+
+
+def has_several_programs(folder: Folder) -> bool:
+    """Whether a bare `cargo run` would ask which one is meant."""
+    data = folder.data("Cargo.toml")
+    chosen = strings(section(data, "workspace").get("default-members"))
+    places = chosen or (["."] if "package" in data else strings(section(data, "workspace").get("members")))
+    files = [file for place in places[:_MOST_MEMBERS] for file in folder.glob(f"{place}/Cargo.toml")]
+    crates = [(one, one.data("Cargo.toml")) for file in files if (one := folder.at(f"{file}/.."))]
+    has_default = any("default-run" in section(own, "package") for _, own in crates)
+    return not has_default and sum(len(_binaries(*crate)) for crate in crates) > 1
 
 
 def _members_versions(folder: Folder, data: dict[str, Any]) -> dict[str, str]:

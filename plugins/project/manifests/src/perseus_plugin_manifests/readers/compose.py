@@ -9,6 +9,25 @@ from perseus_plugin_manifests.ports import Port, Services, is_port
 from perseus_plugin_manifests.readers.compose_files import ComposeProject
 from perseus_plugin_manifests.stacks import COMPOSE_FILES
 
+_GETS_CERTIFICATES = r"(?im)^[^#\n]*(?:letsencrypt|certbot|\bacme[./_-])"
+_EXAMPLE_SETTINGS = (".env", ".env.example", ".env.sample", ".env.template", ".env.dist")
+
+
+def is_deployment(folder: Folder) -> bool:
+    """Whether its Compose file asks for public certificates, which only a server with a domain can get."""
+    return bool(re.search(_GETS_CERTIFICATES, _text(folder)))
+
+
+def lacks_settings(folder: Folder) -> bool:
+    """Whether an image's name, or a setting that Compose insists on, is a variable that nothing gives a value."""
+    names = re.findall(r"(?m)^[^#\n]*\$\{(\w+):?\?|^\s+image:.*\$\{?(\w+)(?![\w:-])", _text(folder))
+    given = {name for file in folder.matching(*_EXAMPLE_SETTINGS) for name in folder.data(file, "dotenv")}
+    return any("".join(name) not in given for name in names)
+
+
+def _text(folder: Folder) -> str:
+    return "".join(map(folder.text, folder.matching(*COMPOSE_FILES)[:1]))
+
 
 def _project(folder: Folder) -> ComposeProject | None:
     """None also where the folder's file is only a part of a project above it."""

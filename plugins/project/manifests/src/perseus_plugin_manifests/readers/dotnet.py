@@ -36,8 +36,12 @@ def conventions(folder: Folder) -> dict[str, str]:
     flag = when(target and not is_vstest, " --solution" if solutions else " --project")
     test = when(has_tests, f"dotnet test{flag}{target}")
     test = test and (_on_any_system(test, folder, _test_projects(folder)) or _main_tests(folder, is_vstest=is_vstest))
+    tools = section(folder.data(".config/dotnet-tools.json") or folder.data("dotnet-tools.json"), "tools")
+    formatter = str(section(tools, "csharpier").get("version", ""))
     return {
         "install": f"dotnet restore{target}",
+        "also install": when(tools, "dotnet tool restore"),
+        "format": when(formatter, f"dotnet csharpier{when(formatter[:2] != '0.', ' format')} ."),
         "test": test,
         "one test": when(test and is_vstest, f"{test} --filter <Name>") or when(not is_vstest, _one_test(folder)),
         "build": f"dotnet build{target}",

@@ -21,6 +21,7 @@ _GRADLE_JAVA = (
     r"(?:1[._])?(\d+)"
 )
 _CATALOG_JAVA = r'(?m)^(?:jdk|java|jvm-?[tT]oolchain) *= *"(\d\d)"'
+_KOTLIN_STYLES = {"ktlint": r"org\.jlleitschuh\.gradle\.ktlint", "ktfmt": r"com\.ncorti\.ktfmt\.gradle"}
 _WRAPPER = "gradle/wrapper/gradle-wrapper.properties"
 _MOST_MODULES = 30
 _CATALOG = "gradle/libs.versions.toml"
@@ -66,11 +67,18 @@ def maven_conventions(folder: Folder) -> dict[str, str]:
         "spring-javaformat-maven-plugin": "spring-javaformat:apply",
     }
     runs = [one.line for found in maven(folder) for one in found.items if ":" in one.line]
+    if top and any(f"<artifactId>{name}<" in pom.partition("<dependencies>")[2] for name in top.folder_names):
+        runs = []  # it would look for its siblings in the repository
+    # A plugin's goals are known only in the module that declares it.
+    styled = [file for file in _poms(folder) if any(plugin in folder.text(file) for plugin in formatters)]
+    style = mvn
+    if len(styled) == 1 and "/" in styled[0] and not top:
+        pom, style = folder.text(styled[0]), f"{mvn} -pl {styled[0].removesuffix('/pom.xml')}"
     return {
         "test": f"{mvn} test",
         "one test": f"{mvn} test -Dtest=<Class>" + when(has_modules, " -Dsurefire.failIfNoSpecifiedTests=false"),
-        "lint": when("spotless-maven-plugin" in pom, f"{mvn} spotless:check"),
-        "format": next((f"{mvn} {goal}" for plugin, goal in formatters.items() if plugin in pom), ""),
+        "lint": when("spotless-maven-plugin" in pom, f"{style} spotless:check"),
+        "format": next((f"{style} {goal}" for plugin, goal in formatters.items() if plugin in pom), ""),
         "build": f"{mvn} package",
         "run": runs[0] if runs else "",
     }
@@ -83,6 +91,10 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     module = when(len(_family(folder)) > 1 and not folder.has("src/test"), ":<module>:")
     has_spotless = re.search(r"(?m)^\s*spotless\s*\{|spotless(?!.*apply[ (]+false)", script)
     has_spotless = has_spotless or re.search(r"(?m)^\s*spotless\s*\{", _build_logic(folder))
+    styles = (
+        name for name, plugin in _KOTLIN_STYLES.items() if _applies(script, plugin) or f'("{name}Format")' in script
+    )
+    style = "spotless" if has_spotless else next(styles, "")
     runs = [one.line for found in gradle(folder) for one in found.items if one.line.endswith((" run", " bootRun"))]
     scripts = "\n".join(map(_script, _family(folder)))
     is_android = any(one.has("src/main/AndroidManifest.xml") for one in _family(folder))
@@ -95,8 +107,8 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     return {
         "test": when(test, f"{gradlew} {test}"),
         "one test": when(test, f"{gradlew} {module}{test} --tests <Class>"),
-        "lint": when(has_spotless, f"{gradlew} spotlessCheck"),
-        "format": when(has_spotless, f"{gradlew} spotlessApply"),
+        "lint": when(style, f"{gradlew} {style}Check"),
+        "format": when(style, f"{gradlew} {style}{'Apply' if has_spotless else 'Format'}"),
         "build": when(is_plain, f"{gradlew} build")
         or when(folder.has("app/src/main/AndroidManifest.xml"), f"{gradlew} assembleDebug")
         or when(_has_variants(folder), f"{gradlew} assemble"),
@@ -119,6 +131,12 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         asked += [("17", _WRAPPER)] * bool(re.search(r"gradle-(?:9|\d\d)\.", folder.text(_WRAPPER)))
     version, file = max(asked, key=lambda one: int(one[0]), default=("", top))
     yield Requirement("java", when(version, f">={version}"), folder.place(file))
+
+
+def signs_its_build(folder: Folder) -> bool:
+    """Whether Maven asks for the publisher's key from `verify` on."""
+    pom = re.sub(r"(?s)<pluginManagement>.*?</pluginManagement>", "", _without_profiles(folder, "pom.xml"))
+    return "maven-gpg-plugin</artifactId>" in pom and "<gpg.skip>true" not in pom
 
 
 def _poms(folder: Folder) -> list[str]:

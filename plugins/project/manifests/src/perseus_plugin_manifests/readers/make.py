@@ -25,7 +25,10 @@ def targets(folder: Folder) -> Iterator[Commands]:
     is_called = bool(stands_alone) or not folder.is_part_of(*_FILES)
     certain = set(makefile.targets)
     items = [
-        command._replace(is_private=not (is_called and name in certain and makefile.is_for_people(name)))
+        command._replace(
+            is_private=not (is_called and name in certain and makefile.is_for_people(name)),
+            needs=makefile.needs.get(name, ""),
+        )
         for name in makefile.recipes
         for command in named("make", {name: makefile.body(name)})
     ]
@@ -38,6 +41,7 @@ class _Makefile:
     def __init__(self, folder: Folder) -> None:
         self.phony: set[str] = set()
         self.recipes: dict[str, list[str]] = {}
+        self.needs: dict[str, str] = {}
         self.patterns: set[str] = set()
         self.is_complete = True
         self._folder = folder
@@ -69,13 +73,15 @@ class _Makefile:
 
     def read(self, file: str) -> None:
         self._seen.add(file)
-        defining = 0
+        defining, unset = 0, ""
         for line in self._folder.text(file).replace("\\\n", " ").split("\n"):
             code = re.split(r"(?<!\\)#", line, maxsplit=1)[0]
             words = code.replace("(", " (").split()
             if line.startswith("\t") and not defining:
                 for name in self._current:
                     self.recipes[name].append(line)
+                    if unset and re.match(r"\s*@?(?:echo|exit|\$\(error)", line):
+                        self.needs[name] = unset
             elif not words:
                 continue
             elif words[0] == "define" or (words[0] in _NO_RULES and words[1:2] == ["define"]):
@@ -84,6 +90,7 @@ class _Makefile:
                 defining -= words[0] == "endef"
             elif words[0] in ("ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"):
                 self._branch(words)
+                unset = words[-1] if words[0] == "ifndef" and words[-1] not in self._variables else ""
             elif words[0] in ("include", "-include", "sinclude"):
                 self._include(code.strip().removeprefix(words[0]))
             else:

@@ -15,6 +15,8 @@ _SIGNS = {
     "npm": ("package-lock.json", "npm-shrinkwrap.json"),
 }
 _LAUNCHERS = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
+_STYLE_RULES = r"xo|(?:neo)?standard|@stylistic/.*|@antfu/eslint-config|eslint-config-(?:standard|airbnb|xo).*"
+_FIXES = r"(?:eslint|standard|xo|\w+ run lint)\b[^&|]* --fix\b[^&|]*"
 _EVENTS = ("install", "pack", "publish", "publishOnly", "version")
 _SOURCES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte", ".astro")
 
@@ -84,10 +86,22 @@ def conventions(folder: Folder) -> dict[str, str]:
         "lint": when(has_biome, f"{run} biome lint")
         or when("eslint" in uses and folder.glob("eslint.config.*"), f"{run} eslint .")
         or next((f"{run} {name}" for name in ("xo", "standard") if name in uses), ""),
-        "format": when(has_prettier, f"{run} prettier --write .") or when(has_biome, f"{run} biome format --write"),
+        "format": when(has_prettier, f"{run} prettier --write .")
+        or when(has_biome, f"{run} biome format --write")
+        or _style_fixer(folder, uses),
         "type check": when(is_plain_typescript and settings and "references" not in settings, f"{run} tsc --noEmit"),
         "run": _program(folder, manager),
     }
+
+
+def _style_fixer(folder: Folder, uses: set[str]) -> str:
+    """Where the linter's rules are the project's style, its fixes are the formatter."""
+    if uses & {"prettier", "oxfmt", "dprint"} or not any(re.fullmatch(_STYLE_RULES, name) for name in uses):
+        return ""
+    own = [one.line for found in scripts(folder) for one in found.items if re.fullmatch(_FIXES, one.body)]
+    return next(
+        iter(own + [f"{node_launcher(folder)} {name} --fix" for name in ("xo", "standard") if name in uses]), ""
+    )
 
 
 def _program(folder: Folder, manager: str) -> str:

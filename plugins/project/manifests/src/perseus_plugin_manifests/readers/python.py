@@ -50,7 +50,8 @@ def python_manager(folder: Folder) -> str:
 
 def _speaks_of_uv(folder: Folder) -> bool:
     """A library often keeps its lock file out of git."""
-    guides = (name for name in sorted(folder.files) if re.match(r"README|CONTRIBUTING|AGENTS|CLAUDE", name))
+    guides = [name for name in sorted(folder.files) if re.match(r"README|CONTRIBUTING|AGENTS|CLAUDE", name)]
+    guides += folder.glob("docs/contributing.*")
     texts = map(folder.text, guides if "dependency-groups" in pyproject(folder) else ())
     in_ci = any("uv sync" in folder.text(name) for name in folder.glob(".github/workflows/*") if pyproject(folder))
     return in_ci or any(re.search(r"\buv (?:sync|run (?:pytest|poe|tox|nox|ruff))\b", text) for text in texts)

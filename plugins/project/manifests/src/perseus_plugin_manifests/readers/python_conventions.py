@@ -21,12 +21,17 @@ from perseus_plugin_manifests.readers.python import (
 )
 
 _FOR_DEVELOPERS = ("dev", "develop", "development", "test", "tests", "testing")
+_MAKES_PACKAGES = r"\b((?:uv|hatch|flit) build)\b|-I?m build\b|pyproject-build|pipx run build|build-and-inspect-python"
+_LIST = r"(?:(?:dev|tests?)[-_/])?requirements(?:[-_./](?:dev|development|tests?|testing))?\.txt"
 _OWN_RUNNERS = ("runtests.py", "run_tests.py", "tests/runtests.py")
 
 
 def conventions(folder: Folder) -> dict[str, str]:
-    data, run, manager = pyproject(folder), launcher(folder), python_manager(folder)
-    tool, manage = section(data, "tool"), when(is_django(folder), f"{run}python manage.py")
+    data, run = pyproject(folder), launcher(folder)
+    tool, manage = (
+        section(data, "tool"),
+        when(is_django(folder) and _names_its_settings(folder), f"{run}python manage.py"),
+    )
     pytest = when(uses_pytest(folder), _pytest(folder))
     ruff = when(has_ruff(folder), python_tool(folder, "ruff"))
     hooks = hook_names(folder)
@@ -47,13 +52,31 @@ def conventions(folder: Folder) -> dict[str, str]:
         "lint": when(ruff, f"{ruff} check .") or when(has_flake8, python_tool(folder, "flake8")),
         "format": when(ruff and formats, f"{ruff} format .")
         or when(black, f"{black} .")
-        or hook_command(folder, "ruff-format", "black", "black-jupyter"),
+        or hook_command(folder, "ruff-format", "black", "black-jupyter", "yapf", "autopep8"),
         "type check": _mypy(folder)
         or when("pyright" in tool or "pyrightconfig.json" in folder.files, python_tool(folder, "pyright"))
         or hook_command(folder, "mypy", "pyright", "basedpyright", "ty"),
-        "build": when("build-system" in data and manager in ("uv", "poetry", "pdm") and not manage, f"{manager} build"),
+        "build": _build(folder),
         "run": when(manage and not is_test_bed, f"{manage} runserver") or _program(folder),
     }
+
+
+def _build(folder: Folder) -> str:
+    """An application's manifest often only lists dependencies, so it has to be seen to make packages."""
+    data, manager = pyproject(folder), python_manager(folder)
+    files = [*folder.glob(".github/workflows/*"), *folder.glob("script*/*release*"), *folder.matching("Makefile")]
+    is_declared = "build-system" in data or "setup.py" in folder.files
+    seen = re.search(_MAKES_PACKAGES, "\n".join(map(folder.text, files if is_declared or "project" in data else ())))
+    is_only_listed = is_django(folder) or section(data, "tool", "poetry").get("package-mode") is False
+    if not seen and (is_only_listed or not is_declared):
+        return ""
+    return f"{manager} build" if manager in ("uv", "poetry", "pdm") else (seen and seen[1]) or "python -m build"
+
+
+def _names_its_settings(folder: Folder) -> bool:
+    """A manage.py that reads a dotenv file, or nothing at all, may be left without settings."""
+    text = folder.text("manage.py")
+    return "execute_from_command_line" not in text or bool(re.search(r"(?i)settings", text + folder.text(".env")))
 
 
 def _pytest(folder: Folder) -> str:
@@ -148,11 +171,9 @@ def _install(folder: Folder) -> str:
         own = ",".join(name for name in wanted if name in extras)
         target = f"'.[{own}]'" if own else "."
         return f"pip install -e {target}" + "".join(f" --group {name}" for name in wanted if name not in extras)
-    names = ("requirements.txt", "requirements-dev.txt", "requirements_dev.txt", "dev-requirements.txt",
-             "requirements/dev.txt", "requirements-test.txt", "test-requirements.txt")  # fmt: skip
-    parts = ["-e ."] * ("project" in data or "setup.py" in folder.files) + [
-        f"-r {one}" for one in names if folder.glob(one)
-    ]
+    lists = [*folder.glob("*.txt"), *folder.glob("requirements/*.txt"), *folder.glob("test*/requirements.txt")]
+    parts = ["-e ."] * ("project" in data or "setup.py" in folder.files)
+    parts += [f"-r {one}" for one in sorted(lists, key=len) if re.fullmatch(_LIST, one)]
     return when(parts, f"pip install {' '.join(parts)}")
 
 

@@ -47,6 +47,8 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
         "lint": standard or rubocop,
         "format": when(standard, f"{standard} --fix") or when(rubocop, f"{rubocop} -a"),
         "type check": when(folder.has("sorbet/config"), "bundle exec srb tc"),
+        "build": when("bundler/gem_tasks" in folder.text("Rakefile") and len(names) == 1, "bundle exec rake build")
+        or when(len(names) == 1, f"gem build {''.join(names)}.gemspec"),
         "run": when(rails, "bin/rails server") or when(programs, f"bundle exec {''.join(programs[:1])}"),
     }
 
@@ -54,7 +56,7 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
 def ruby_requirements(folder: Folder) -> Iterator[Requirement]:
     for file in folder.matching(*STACKS["Ruby"]):
         found = re.search(
-            r"""(?m)(?:^ruby\s+|required_ruby_version\s*=[^"'\n]*)((?:["'][^"'\n]+["'],? *)+)""", folder.text(file)
+            r"""(?m)(?:^ruby\s+|required_ruby_version\s*=[^"'\n]*)((?:["'][^"'#\n]+["'],? *)+)""", folder.text(file)
         )
         yield Requirement("ruby", re.sub(r"""["',]""", "", found[1]).strip() if found else "", folder.place(file))
 
@@ -92,7 +94,9 @@ def php_conventions(folder: Folder) -> dict[str, str]:
         "install": "composer install",
         "test": test,
         "one test": when(test, f"{test} --filter <name>"),
-        "lint": tool("php_codesniffer", "*phpcs.xml*", "phpcs"),
+        "lint": tool("php_codesniffer", "*phpcs.xml*", "phpcs")
+        or tool("laravel/pint", "composer.json", "pint --test")
+        or tool("php-cs-fixer", ".php-cs-fixer*", "php-cs-fixer fix --dry-run"),
         "format": tool("laravel/pint", "composer.json", "pint")
         or tool("php-cs-fixer", ".php-cs-fixer*", "php-cs-fixer fix")
         or tool("php_codesniffer", "*phpcs.xml*", "phpcbf"),
@@ -104,7 +108,17 @@ def php_conventions(folder: Folder) -> dict[str, str]:
 def php_requirements(folder: Folder) -> list[Requirement]:
     wanted, file = section(folder.data("composer.json"), "require").get("php", ""), folder.place("composer.json")
     # Composer's ~8.1 allows 8.2, where npm's would not.
-    return [Requirement("php", re.sub(r"~(?=\d)", "~>", str(wanted)), file), Requirement("composer", "", file)]
+    own = Requirement("php", re.sub(r"~(?=\d+\.\d+(?![\d.]))", "^", str(wanted)), file)
+    lock = folder.data("composer.lock", "json") if "composer.lock" in folder.files else {}
+    lists = [one for key in ("packages", "packages-dev") if isinstance(one := lock.get(key), list)]
+    floor = max((_lowest_php(section(one, "require").get("php")) for packages in lists for one in packages), default=[])
+    locked = Requirement("php", f">={'.'.join(map(str, floor))}", folder.place("composer.lock"))
+    return [*[locked] * (floor > _lowest_php(wanted)), own, Requirement("composer", "", file)]
+
+
+def _lowest_php(wanted: object) -> list[int]:
+    numbers = re.findall(r"(?<![<\d.])(?<!!=)(?<!< )(\d)(?:\.(\d+))?", str(wanted))
+    return min(([int(major), int(minor or 0)] for major, minor in numbers), default=[])
 
 
 def mix_aliases(folder: Folder) -> Iterator[Commands]:

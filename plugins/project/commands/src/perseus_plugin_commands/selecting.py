@@ -1,0 +1,79 @@
+"""Settings of a project that would make a command for one test fail, or run all of them."""
+
+import re
+
+from perseus_plugin_commands.candidates import Candidate
+from perseus_plugin_manifests import Folder
+
+_PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", ".coveragerc")
+_MOST_FILES = 30
+
+
+def for_one_test(test: Candidate, folder: Folder) -> str:
+    """The line with what those settings call for. Empty if nothing can select one test."""
+    text = f"{test.line}\n{test.meaning.text}"
+    fit = next((fit for tool, fit in _FITS.items() if re.search(rf"(?m)(?:^|[ /])(?:{tool})(?: |$)", text)), None)
+    return fit(test.line, text, folder) if fit else test.line
+
+
+def _pytest(line: str, text: str, folder: Folder) -> str:
+    """One test alone cannot meet a demand for coverage."""
+    settings = _text(folder, *_PYTEST_SETTINGS)
+    is_measured = re.search(r"(?m)^addopts\b(?:.*\n[ \t]+)*?.*--cov\b(?!-)", settings) or re.search(
+        r"--cov\b(?!-)", text
+    )
+    is_demanded = is_measured and re.search(r"(?m)^[^#\n]*fail.under\W+[1-9]", f"{settings}\n{text}")
+    return f"{line} --no-cov" if is_demanded and not re.search(r"--no-cov|^make ", line) else line
+
+
+def _jest(line: str, text: str, folder: Folder) -> str:
+    settings = _text(folder, "package.json", "jest.config.*")
+    is_measured = "--coverage" in (line if "jest" in line else text) or re.search(r"collectCoverage\W+true", settings)
+    return f"{line} --coverage=false" if is_measured and "coverageThreshold" in settings and "<file>" in line else line
+
+
+def _vitest(line: str, text: str, folder: Folder) -> str:
+    settings = _text(folder, "vite*.config.*")
+    is_measured = "--coverage" in (line if "vitest" in line else text) or re.search(
+        r"coverage: \{\s*enabled: true", settings
+    )
+    return f"{line} --coverage.enabled=false" if is_measured and "thresholds" in settings and "<file>" in line else line
+
+
+def _mocha(line: str, text: str, folder: Folder) -> str:
+    """A file is added to those that the settings name."""
+    names_files = re.search(r"\bspec\W? *:", _text(folder, ".mocharc*") + str(folder.data("package.json").get("mocha")))
+    return line.replace("<file>", "--grep <name>") if names_files else line
+
+
+def _borp(line: str, text: str, folder: Folder) -> str:
+    files = _text(folder, ".borp.y*ml")
+    return line if "files:" not in files else "" if ".ts" in files else "node --test <file>"
+
+
+def _maven(line: str, text: str, folder: Folder) -> str:
+    """A filter fails in each module where it matches nothing."""
+    fails = "<modules>" in folder.text("pom.xml") and "-Dtest" in line and not re.search(r" -pl |[fF]ailIfNo", line)
+    return f"{line} -Dsurefire.failIfNoSpecifiedTests=false" if fails else line
+
+
+def _ctest(line: str, text: str, folder: Folder) -> str:
+    """Where a whole suite is one entry, ctest knows no test's name."""
+    lists = _text(folder, "CMakeLists.txt", "*/CMakeLists.txt", "*test*/*/CMakeLists.txt", "cmake/*.cmake")
+    entries = re.findall(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)", lists)
+    if (
+        len(entries) != 1
+        or re.search(r"\$\{(?!PROJECT_NAME)", entries[0])
+        or re.search(r"discover_tests|_add_tests", lists)
+    ):
+        return line
+    is_filtered = re.search(r"(?i)gtest|gmock", lists) and line.endswith(" -R <name>")
+    return f"GTEST_FILTER=<Suite.Name> {line.removesuffix(' -R <name>')}" if is_filtered else ""
+
+
+def _text(folder: Folder, *patterns: str) -> str:
+    return "\n".join(folder.text(file) for pattern in patterns for file in folder.glob(pattern)[:_MOST_FILES])
+
+
+_FITS = {"pytest|tox": _pytest, "jest": _jest, "vitest": _vitest, "mocha": _mocha, "borp": _borp, "mvnw?": _maven,
+         "ctest": _ctest}  # fmt: skip
