@@ -30,6 +30,17 @@ CASES = {
         PIP | {"tox.ini": "[tox]", "AGENTS.md": "Run `tox`."},
         {"install": "pip install -e . | pip install tox"},
     ),
+    "so are the project and the plugins that pytest's options need": (
+        {"setup.py": "", "a.py": "", "requirements.txt": "pytest", "pytest.ini": "[pytest]\naddopts = --cov=a"}
+        | {"AGENTS.md": "Run `pip install -r requirements.txt`."},
+        {"install": "pip install -r requirements.txt | pip install -e . pytest-cov"},
+    ),
+    "a guide's only linter may be a small client's": (
+        PIP
+        | {f"a/m{number}.py": "" for number in range(20)}
+        | {"a/ui/package.json": '{"scripts": {"lint": "eslint ."}}', "AGENTS.md": "```\ncd a/ui\nnpm run lint\n```"},
+        {"lint": "npm run lint"},
+    ),
     "CI's install is made editable": (
         PIP | {"dev.txt": ""} | workflow("pip install . -r dev.txt"),
         {"install": "pip install -e . -r dev.txt"},

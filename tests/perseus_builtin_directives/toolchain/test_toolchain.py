@@ -121,7 +121,14 @@ def test_php_is_as_new_as_the_locked_packages_need(machine):
 def test_the_node_of_ci_is_named_beside_the_users_range(machine):
     files = {"package.json": '{"engines": {"node": ">=16"}}', "a.js": "", "package-lock.json": "{}"}
     lines = machine(files | {".github/workflows/ci.yml": "node-version: [20, 22]\n"})
-    assert "needs >=16, CI uses >=20" in "".join(lines)
+    assert "allows >=16, but CI uses >=20" in "".join(lines)
+
+
+def test_a_tool_that_a_briefed_script_calls_is_looked_for(machine):
+    files = {"Cargo.toml": "[package]", "src/lib.rs": "", "Makefile": "test:\n\tcargo insta test"}
+    lines = machine(files | {".github/workflows/ci.yml": "uses: dtolnay/rust-toolchain@stable"}, rustc="1.90.0")
+    assert "- `cargo-insta` (for test) is not on PATH: install it." in lines
+    assert "rust 1.90.0 (CI uses stable)" in lines[-1]
 
 
 def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):

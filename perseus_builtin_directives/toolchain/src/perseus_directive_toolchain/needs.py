@@ -23,7 +23,7 @@ class Need(NamedTuple):
     wanted: str
     file: str
     is_pin: bool
-    is_floor: bool
+    is_floor: bool = False
 
 
 class Place(NamedTuple):

@@ -23,6 +23,7 @@ _UNCHECKED = {
     for stack in ("Go", "Rust", "Java", ".NET", "Swift", "Deno")
 }
 _UNCHECKED["Ruby"] = "gems were not checked (`bundle check` does that)"
+_RUNNERS = ("make", "just", "mise", "uv")  # no install of dependencies brings these
 _NAMED_VARIABLES = 4
 
 
@@ -34,7 +35,7 @@ def report(ctx: Context, path: str, max_bytes: int) -> str:
     findings = list(check_runtimes(ctx, needs, python_of(environment) if environment else ""))
     findings += [one for place in places for one in check_dependencies(ctx, place)]
     findings += [Finding(_UNCHECKED[stack]) for stack in briefing.stacks if stack in _UNCHECKED]
-    findings += _missing_programs(ctx, briefing, {one.tool for one in findings}, environment)
+    findings += _missing_programs(ctx, briefing, {one.tool for one in findings if one.tool}, environment)
     findings += [one for place in places for one in _unset_variables(ctx, place)]
     if environment:
         findings.append(Finding(f"use the environment {code_span(_shown(ctx, environment))}"))
@@ -66,7 +67,7 @@ def _missing_programs(
                 f"The virtual environment lacks {module[1]}", f"run `python -m pip install {module[1]}` in it"
             )
         for program in choice.programs:
-            is_dependency = choice.stack in reported and choice.purpose != "install"
+            is_dependency = choice.stack in reported and choice.purpose != "install" and program not in _RUNNERS
             if "/" not in program and not is_dependency and reported.isdisjoint({program, _COMES_WITH.get(program)}):
                 uses.setdefault(program, []).append(choice.purpose)
     missing = {name: purposes for name, purposes in uses.items() if not find_program(name, ctx.engine.environ)}

@@ -29,15 +29,14 @@ def check_runtimes(ctx: Context, needs: Sequence[Need], environment_python: str)
 
 def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: list[str]) -> Finding:
     # Beside a manifest's range, the version in CI is advice. Java's manifests name only what the product runs on.
-    advice = [
-        one for one in needs if one.file == "CI" and one.tool != "java" and sum(bool(n.wanted) for n in needs) > 1
-    ]
-    needs = [one for one in needs if one not in advice]
-    tool, first, in_ci = needs[0].tool, needs[0], "".join(f", CI {_demand(one)}" for one in advice)
+    stated = [one.wanted.replace(" ", "") for one in needs if one.wanted and one.file != "CI"]
+    in_ci = [one for one in needs if stated and one.file == "CI" and one.tool != "java"]
+    advice, needs = [one for one in in_ci if one.wanted not in stated][:1], [one for one in needs if one not in in_ci]
+    tool, first = needs[0].tool, needs[0]
     versions = [*_chosen_by_manager(needs, found), *found.versions] if found else []
     unmet = [need for need in needs if versions and not any(satisfies(one, _range(need)) for one in versions)]
     need = unmet[0] if unmet else first
-    asks = f"{visible(need.file)} {_demand(need)}{in_ci}" if need.wanted else ""
+    asks = f"{visible(need.file)} {_demand(need, advice)}" if need.wanted else ""
     if (unmet or not found) and (helper := _fetches_it(ctx, need, found, tools)):
         return Finding(f"{tool} {visible(need.wanted[:40])} ({helper} fetches it)".replace("  ", " "))
     if not found:
@@ -47,17 +46,18 @@ def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: li
     if unmet:
         return Finding(f"{tool} is {versions[0]}, but {asks}", _cure(ctx, need), tool)
     version = next((one for one in versions if all(satisfies(one, _range(need)) for need in needs)), "")
-    wanted = (
-        f"({_demand(first).replace('pins', 'pinned').replace('uses', 'CI uses')}{in_ci})"
-        if first.wanted not in ("", version)
-        else ""
-    )
+    demand = re.sub("^uses", "CI uses", re.sub("^pins", "pinned", _demand(first, advice)))
+    wanted = f"({demand})" if first.wanted not in ("", version) else ""
     return Finding(" ".join(filter(None, (tool, version or "of an unknown version" * bool(wanted), wanted))))
 
 
-def _demand(need: Need) -> str:
-    verb = "pins" if need.is_pin else "uses" if need.file == "CI" else "needs"
-    return f"{verb} {visible(need.wanted[:40])}" + ", and the code may need newer" * need.is_floor
+def _demand(need: Need, advice: list[Need]) -> str:
+    """A range that CI does not try from its start may be enough only for the product's users."""
+    wanted, in_ci = visible(need.wanted[:40]), "".join(f", but CI uses {visible(one.wanted[:40])}" for one in advice)
+    if need.is_floor:
+        return f"needs {wanted}{in_ci or ', and the code may need newer'}"
+    verb = "pins" if need.is_pin else "uses" if need.file == "CI" else "allows" if advice else "needs"
+    return f"{verb} {wanted}{in_ci}"
 
 
 def _range(need: Need) -> str:
@@ -121,5 +121,6 @@ def _cure(ctx: Context, need: Need) -> str:
         tool in ("poetry", "pdm", "pipenv") and has("uv") and f"uv tool install {tool}",
     )
     command = next(filter(None, commands), "")
-    which = "the latest stable version" if need.is_floor else "that version" if need.is_pin else "a version that fits"
+    is_open = tool == "rust" and (need.is_floor or need.wanted == "stable")
+    which = "the latest stable version" if is_open else "that version" if need.is_pin else "a version that fits"
     return f"run {code_span(str(command))}" if command else f"install {which if need.wanted else 'it'}"

@@ -25,9 +25,23 @@ def with_stated_versions(folder: Folder, declared: list[Requirement]) -> list[Re
             _lowest(numbers) for one in declared if one.tool == tool and (numbers := re.findall(_NUMBER, one.wanted))
         ]
         stated = _in_guides(folder, tool, is_declared=bool(floors)) or _in_ci(folder, tool, is_declared=bool(floors))
+        if tool == "rust" and not stated and _is_on_stable(folder, declared):
+            found.append(Requirement(tool, "stable", "CI"))
         if stated and not any(satisfies(floor, stated.wanted) for floor in floors):
             found.append(stated)
     return found + declared
+
+
+def _is_on_stable(folder: Folder, declared: list[Requirement]) -> bool:
+    """Whether all that is known of the Rust that works is that CI uses the newest."""
+    is_stated = any(one.tool == "rust" and one.wanted and not one.is_floor for one in declared)
+    return not is_stated and bool(re.search(r"(?:toolchain|rust|rustup)\b.{0,20}\bstable\b", _workflows(folder)))
+
+
+def _workflows(folder: Folder) -> str:
+    root = (folder, *folder.parents)[-1]
+    files = [*root.glob(".github/workflows/*.y*ml"), *root.glob(".github/actions/*/action.y*ml")]
+    return "\n".join(map(root.text, files[:40]))
 
 
 def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | None:
@@ -57,9 +71,7 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     """The lowest version that it runs."""
     if is_declared and tool not in _BUILT_WITH_NEWER:
         return None
-    root = (folder, *folder.parents)[-1]
-    files = [*root.glob(".github/workflows/*.y*ml"), *root.glob(".github/actions/*/action.y*ml")]
-    text = "\n".join(map(root.text, files[:40]))
+    text = _workflows(folder)
     values = _values(text, rf"{tool}(?:-version)?|{tool.upper()}_VERSION")
     if tool == "rust":  # a nightly's date is no version
         values = re.findall(r"rust-toolchain@(1\.\d+)", text) + values + _values(text, "toolchain|msrv|MSRV")

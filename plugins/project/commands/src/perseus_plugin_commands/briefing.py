@@ -46,7 +46,7 @@ def briefing_of(ctx: Context, path: str = "") -> Briefing:
     """Of a folder, by its path from the workspace's root. It depends on tracked files alone."""
 
     def work_out() -> Briefing:
-        from perseus_plugin_commands.choosing import survey
+        from perseus_plugin_commands.survey import survey
         from perseus_plugin_manifests import Project
 
         project = Project(ctx)

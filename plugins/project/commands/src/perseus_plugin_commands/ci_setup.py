@@ -27,11 +27,11 @@ def set_up_by_ci(test: Candidate, evidence: Evidence) -> str:
     services = in_all([re.findall(_SERVICES, " ".join(one.job.services)) for one in runs])
     folder = evidence.folder
     read = "\n".join(folder.text(file) for pattern in _SET_UP_FILES if runs for file in folder.glob(pattern))
+    given = [dict(one.job.variables) for one in runs]
     variables = [
-        f"`{name}={value}`"
-        for name, value in (runs[0].job.variables if runs else ())
-        if all((name, value) in one.job.variables for one in runs)
-        and re.search(rf"""["']{re.escape(name)}["']""", read)
+        f"`{name}={'|'.join(dict.fromkeys(value for one in given for value in one[name].split('|')))}`"
+        for name in in_all([list(one) for one in given])
+        if re.search(rf"""["']{re.escape(name)}["']""", read)
         and not re.search(_NO_SETTING, name)
         and name not in test.line
     ]

@@ -1,10 +1,11 @@
-"""The few words beside a command that say what else it needs, or what it leaves undone."""
+"""What else a command needs, or leaves undone: the few words beside it, and the programs that it starts."""
 
 import re
 
 from perseus_plugin_commands.candidates import USUAL, Candidate, Evidence
 from perseus_plugin_commands.ci_setup import set_up_by_ci
-from perseus_plugin_commands.shell import PLACEHOLDER
+from perseus_plugin_commands.purposes import Meaning
+from perseus_plugin_commands.shell import PLACEHOLDER, calls
 from perseus_plugin_manifests import conventions_of, python_tool
 
 _STARTS_A_PROGRAM = (
@@ -12,6 +13,18 @@ _STARTS_A_PROGRAM = (
 )
 # It builds the client itself, or a tag may leave the client out.
 _NEEDS_NO_CLIENT = r"\b(?:npm|pnpm|yarn|bun)\b.* build|-tags\b"
+_INSTALLED_APART = (
+    r"(?m)^(?:cargo (?:\+\S+ )?(nextest|insta|deny|audit|hack|llvm-cov|tarpaulin|machete|udeps|watch)|"
+    r"(golangci-lint|goimports|gofumpt|gotestsum|staticcheck|revive|shellcheck|swiftlint))(?: |$)"
+)
+
+
+def programs_of(line: str, meaning: Meaning) -> list[str]:
+    """What the shell must find: the line's own, and well-known tools that its script calls and does not install."""
+    text = f"{line}\n{meaning.text if meaning.script and line.startswith(meaning.script.line.split()[0]) else ''}"
+    found = [f"cargo-{one}" if one else other for one, other in re.findall(_INSTALLED_APART, text)]
+    inner = [] if re.search(r"\b(?:go|cargo|brew) (?:b?install|get)\b|\bcurl ", text) else found
+    return list(dict.fromkeys([*(call.program for call in calls(line)), *inner]))
 
 
 def note_on(candidate: Candidate, line: str, tests: list[Candidate], evidence: Evidence) -> str:

@@ -39,8 +39,12 @@ def packages_of(project: Project) -> list[Package]:
         while folder and folder not in paths:
             folder = folder.rpartition("/")[0]
         sizes[folder] += count
-    found = (Package(path, sizes[path], bool(re.search(_SIDELINE, path))) for path in paths)
+    found = (Package(path, sizes[path], is_sideline(path)) for path in paths)
     return sorted(found, key=lambda one: (one.is_sideline, -one.sources, one.path))
+
+
+def is_sideline(path: str) -> bool:
+    return bool(re.search(_SIDELINE, path))
 
 
 def source_count(project: Project) -> int:
@@ -48,7 +52,7 @@ def source_count(project: Project) -> int:
     endings = tuple(ending for reader in all_readers(project.ctx) for ending in reader.sources)
     paths = (name.split("/", 2) for name in project.files if name.endswith(endings))
     tops = Counter(parts[parts[0] in ("packages", "apps", "crates") and len(parts) > 2] for parts in paths)
-    return sum(count for top, count in tops.items() if not re.search(_SIDELINE, top))
+    return sum(count for top, count in tops.items() if not is_sideline(top))
 
 
 def stack_shares(project: Project, path: str) -> dict[str, float]:

@@ -13,6 +13,14 @@ from perseus_plugin_manifests import Folder, python_manager, python_tool, sectio
 _MOST_LISTS = 10
 _FOR_DEVELOPERS = r" -r \S*(?:dev|test)\S*| --group (?:dev|tests?)\b"
 _ON_PYPI = frozenset(PYTHON_PROGRAMS) - {"poe"}
+_ADDED_OPTIONS = r"(?m)^addopts\b(?:.*\n[ \t]+)*?[^#\n]*"
+# Each with its tool, and the setting that the tool rejects without it.
+_PLUGINS = {
+    "tox-uv": ("tox", r"uv-venv"),
+    "pytest-cov": ("pytest", rf"{_ADDED_OPTIONS}--cov\b"),
+    "pytest-xdist": ("pytest", rf"{_ADDED_OPTIONS}(?:--numprocesses|(?<![\w-])-n\b)"),
+    "pytest-timeout": ("pytest", rf"{_ADDED_OPTIONS}--timeout\b"),
+}
 
 
 def in_one_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
@@ -25,7 +33,7 @@ def in_one_environment(chosen: list[Candidate], found: list[Candidate], folder: 
     chosen = [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
     install = next((one for one in chosen if (one.purpose, one.meaning.stack) == ("install", "Python")), None)
     chosen = [_after(install.line, one, folder) if install and one.source == USUAL else one for one in chosen]
-    return chosen + _missing_tools(chosen, folder)
+    return chosen + _left_out(chosen, folder)
 
 
 def _after(install: str, guess: Candidate, folder: Folder) -> Candidate:
@@ -57,15 +65,23 @@ def _with_the_other_steps(install: Candidate, found: list[Candidate]) -> Candida
     return install._replace(line=line)
 
 
-def _missing_tools(chosen: list[Candidate], folder: Folder) -> list[Candidate]:
-    """One more install, for the programs that are briefed by their bare names and that pip's install leaves out."""
-    install = next(filter(_is_pip, chosen), None)
-    requested = _requested(install.line, folder) if install else ""
+def _left_out(chosen: list[Candidate], folder: Folder) -> list[Candidate]:
+    """One more install, for what the briefed commands need and pip's install does not bring."""
+    if not (install := next(filter(_is_pip, chosen), None)):
+        return []
+    requested = _requested(install.line, folder)
     started = (call.words[0] for one in chosen for call in calls(one.line) if not re.search("run |uvx", call.launcher))
-    names = [name for name in dict.fromkeys(started) if name in _ON_PYPI and name not in requested.lower()]
-    names += ["tox-uv"] * ("tox" in names and "uv-venv" in folder.text("tox.ini") + folder.text("pyproject.toml"))
-    pip = install.line.partition(" install ")[0] if install else ""
-    return [install._replace(line=f"{pip} install {' '.join(names)}", source=DERIVED)] if install and names else []
+    tools = [name for name in dict.fromkeys(started) if name in _ON_PYPI]
+    settings = "\n".join(map(folder.text, folder.matching("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")))
+    tools += [name for name, (tool, sign) in _PLUGINS.items() if tool in tools and re.search(sign, settings)]
+    names = [name for name in tools if name not in requested.lower().replace("_", "-")]
+    is_package = "setup.py" in folder.files or folder.data("pyproject.toml").keys() >= {"project", "build-system"}
+    is_installed = re.search(r"""(?m)(?:^|-e |--editable |install )["']?(?:file:)?\.+/?(?:[\["'# ]|$)""", requested)
+    # An application's requirements are all that it needs, and tox installs the project by itself.
+    is_needed = is_package and "pytest" in tools and "manage.py" not in folder.files
+    names = ["-e ."] * bool(is_needed and not is_installed) + names
+    line = f"{install.line.partition(' install ')[0]} install {' '.join(names)}"
+    return [install._replace(line=line, source=DERIVED)] if names else []
 
 
 def _in_the_manager_s_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:

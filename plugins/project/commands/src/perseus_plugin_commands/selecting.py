@@ -62,13 +62,14 @@ def _ctest(line: str, text: str, folder: Folder) -> str:
     lists = _text(folder, "CMakeLists.txt", "*/CMakeLists.txt", "*test*/*/CMakeLists.txt", "cmake/*.cmake")
     entries = re.findall(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)", lists)
     if (
-        len(entries) != 1
-        or re.search(r"\$\{(?!PROJECT_NAME)", entries[0])
-        or re.search(r"discover_tests|_add_tests", lists)
+        not entries
+        or re.search(r"\$\{(?!PROJECT_NAME)", "".join(entries))
+        or re.search("discover_tests|_add_tests", lists)
     ):
         return line
-    is_filtered = re.search(r"(?i)gtest|gmock", lists) and line.endswith(" -R <name>")
-    return f"GTEST_FILTER=<Suite.Name> {line.removesuffix(' -R <name>')}" if is_filtered else ""
+    if re.search(r"(?i)gtest|gmock", lists) and line.endswith(" -R <name>"):
+        return f"GTEST_FILTER=<Suite.Name> {line.removesuffix(' -R <name>')}"
+    return line if len(entries) > 1 else ""
 
 
 def _text(folder: Folder, *patterns: str) -> str:
