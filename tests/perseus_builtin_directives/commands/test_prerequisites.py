@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.perseus_builtin_directives.commands.projects import CMAKE, GO, RUST, UV, chosen, package, workflow
+from tests.perseus_builtin_directives.commands.projects import CMAKE, GO, GRADLE, RUST, UV, chosen, package, workflow
 
 PIP = {"pyproject.toml": "[project]\nname = 'a'\n", "a/__init__.py": ""}
 MAVEN = {"pom.xml": "<project/>", "mvnw": "", "src/test/java/A.java": ""}
@@ -101,6 +101,22 @@ CASES = {
         {"format": "go fmt ./..."},
     ),
     "a linter of style is the formatter": (package({}, devDependencies={"xo": "*"}), {"format": "npx xo --fix"}),
+    "a guide starts the main file": (
+        PIP | {"main.py": "", "README.md": "Run `python main.py`."},
+        {"run": "python main.py"},
+    ),
+    "or PHP's own server": (
+        PHP | {"public/index.php": "", "AGENTS.md": "Run `php -S localhost:8000 -t public`."},
+        {"run": "php -S localhost:8000 -t public"},
+    ),
+    "Gradle's linters have tasks": (
+        GRADLE | {"build.gradle.kts": "plugins {\n  java\n  checkstyle\n}\n"},
+        {"lint": "./gradlew checkstyleMain"},
+    ),
+    "a solution with a desktop program is built on any system": (
+        {"a.sln": '"Ui", "Ui.csproj"', "Ui.csproj": "<TargetFramework>net9.0-windows</TargetFramework>", "A.cs": ""},
+        {"build": "dotnet build a.sln -p:EnableWindowsTargeting=true"},
+    ),
     "a gem is built": ({"a.gemspec": "", "a.rb": ""}, {"build": "gem build a.gemspec"}),
     "one test cannot meet a demand for coverage": (
         UV | {"pytest.ini": "[pytest]\naddopts =\n  --cov=a\n", ".coveragerc": "[report]\nfail_under = 90"},

@@ -17,6 +17,7 @@ _INSTALLS = (
     r"\b(?:uv|UV\W*) sync"
 )
 _STARTS = r"serve|\b(?:run|start|up|dev|air|reflex|watchexec|foreman|overmind|uvicorn)\b"
+_STARTS_THE_PROGRAM = r"(?:\w+ run )?(?:python3?|node) (?:\./)?(?:main|app)\.(?:py|m?js)"
 _ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
 _SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
 _TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
@@ -56,6 +57,8 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
     """A script's name says what it is for, unless its body says otherwise."""
     does, text = {tool.purpose for _, tool, _ in meaning.steps}, meaning.text
     costs = purpose_of_name("dev" if (meaning.runner, name) == ("npm", "develop") else name)
+    if meaning.script and re.fullmatch(_STARTS_THE_PROGRAM, meaning.script.line):
+        return {"run": 1.5}
     is_all_known = len(meaning.steps) > text.count("\n")
     is_code = meaning.runner in ("rake", "nox")  # so its body may be hidden from us
     if not is_code and not re.search(r"(?m)^(?!echo|exit|true|printf)\S", text):

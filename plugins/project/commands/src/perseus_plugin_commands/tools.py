@@ -118,6 +118,8 @@ TOOLS = (
     Tool("PHP", "lint", r"php-cs-fixer check", 1, "="),
     Tool("PHP", "format", r"php-cs-fixer fix|pint|phpcbf|mago (?:fmt|format)|ecs(?=.* --fix)", needs="="),
     Tool("PHP", "type check", r"phpstan(?: analy[sz]e)?|psalm", needs="="),
+    Tool("PHP", "run", r"php -S [\w.]+:\d+(?: -t \S+)?", 1, "index.php"),
+    Tool("PHP", "run", r"php -S [\w.]+:\d+ -t (?:\./)?public/?", 1, "public/index.php"),
     Tool("PHP", "run", r"php artisan serve", needs="artisan"),
     Tool("Elixir", "install", r"mix deps\.get"),
     Tool("Elixir", "test", r"mix test", selector="<file>:<line>"),

@@ -34,19 +34,29 @@ def conventions(folder: Folder) -> dict[str, str]:
     # The newer test platform takes other options, which differ by framework.
     is_vstest = not section(_settings(folder), "test").get("runner")
     flag = when(target and not is_vstest, " --solution" if solutions else " --project")
-    test = when(has_tests, f"dotnet test{flag}{target}")
-    test = test and (_on_any_system(test, folder, _test_projects(folder)) or _main_tests(folder, is_vstest=is_vstest))
+    anywhere = when(solutions and _targets_windows(folder, file), " -p:EnableWindowsTargeting=true")
+    test = when(has_tests and not anywhere, f"dotnet test{flag}{target}")
+    test = test and _on_any_system(test, folder, _test_projects(folder))
+    test = test or when(has_tests, _main_tests(folder, is_vstest=is_vstest))
     tools = section(folder.data(".config/dotnet-tools.json") or folder.data("dotnet-tools.json"), "tools")
     formatter = str(section(tools, "csharpier").get("version", ""))
     return {
-        "install": f"dotnet restore{target}",
+        "install": f"dotnet restore{target}{anywhere}",
         "also install": when(tools, "dotnet tool restore"),
         "format": when(formatter, f"dotnet csharpier{when(formatter[:2] != '0.', ' format')} ."),
         "test": test,
         "one test": when(test and is_vstest, f"{test} --filter <Name>") or when(not is_vstest, _one_test(folder)),
-        "build": f"dotnet build{target}",
+        "build": f"dotnet build{target}{anywhere}",
         "run": _run(folder, file, target) if is_program else "",
     }
+
+
+def _targets_windows(folder: Folder, solution: str) -> bool:
+    """Whether it holds a desktop program, for which other systems refuse even to restore."""
+    listed = re.findall(r'"([^"\n]*proj)"', folder.text(solution))[:_MOST_PROJECTS]
+    patterns = [f"{solution}/../{one}".replace("\\", "/") for one in (*listed, "Directory.Build.props")]
+    text = "\n".join(folder.text(file) for pattern in patterns for file in folder.glob(pattern))
+    return bool(re.search(r"<TargetFrameworks?>[^<]*-windows", text)) and "EnableWindowsTargeting" not in text
 
 
 def _run(folder: Folder, project: str, target: str) -> str:

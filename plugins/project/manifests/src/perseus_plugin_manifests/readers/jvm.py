@@ -22,6 +22,7 @@ _GRADLE_JAVA = (
 )
 _CATALOG_JAVA = r'(?m)^(?:jdk|java|jvm-?[tT]oolchain) *= *"(\d\d)"'
 _KOTLIN_STYLES = {"ktlint": r"org\.jlleitschuh\.gradle\.ktlint", "ktfmt": r"com\.ncorti\.ktfmt\.gradle"}
+_LINTERS = {"detekt": r"io\.gitlab\.arturbosch\.detekt", "checkstyleMain": "checkstyle"}
 _WRAPPER = "gradle/wrapper/gradle-wrapper.properties"
 _MOST_MODULES = 30
 _CATALOG = "gradle/libs.versions.toml"
@@ -94,6 +95,7 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     styles = (
         name for name, plugin in _KOTLIN_STYLES.items() if _applies(script, plugin) or f'("{name}Format")' in script
     )
+    linter = next((task for task, plugin in _LINTERS.items() if _applies(script, plugin) and is_plain), "")
     style = "spotless" if has_spotless else next(styles, "")
     runs = [one.line for found in gradle(folder) for one in found.items if one.line.endswith((" run", " bootRun"))]
     scripts = "\n".join(map(_script, _family(folder)))
@@ -107,7 +109,7 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     return {
         "test": when(test, f"{gradlew} {test}"),
         "one test": when(test, f"{gradlew} {module}{test} --tests <Class>"),
-        "lint": when(style, f"{gradlew} {style}Check"),
+        "lint": when(style, f"{gradlew} {style}Check") or when(linter, f"{gradlew} {linter}"),
         "format": when(style, f"{gradlew} {style}{'Apply' if has_spotless else 'Format'}"),
         "build": when(is_plain, f"{gradlew} build")
         or when(folder.has("app/src/main/AndroidManifest.xml"), f"{gradlew} assembleDebug")
