@@ -12,6 +12,7 @@ GRADLE = {"build.gradle.kts": "plugins {\n  java\n}\n", "gradlew": "", "src/test
 GO = {"go.mod": "module example.com/app\n", "main.go": "package main\n"}
 CMAKE = {"CMakeLists.txt": "project(a)\nenable_testing()\n", "a.cpp": ""}
 LONG_CONFIGURE = "cmake -DLIBRARY_DOWNLOAD_ALL_DEPENDENCIES=on -DCMAKE_BUILD_TYPE=Release -S . -B build"
+COMPOSED = {"Dockerfile": "", "composer.json": "{}", "a.php": "", "AGENTS.md": "Run `docker compose up`."}
 RUST = {"Cargo.toml": "[package]\nname = 'a'\n", "src/lib.rs": ""}
 
 

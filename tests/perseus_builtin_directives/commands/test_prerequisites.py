@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.perseus_builtin_directives.commands.projects import CMAKE, GO, GRADLE, RUST, UV, chosen, package, workflow
+from tests.perseus_builtin_directives.commands.projects import (
+    CMAKE,
+    COMPOSED,
+    GO,
+    GRADLE,
+    RUST,
+    UV,
+    chosen,
+    package,
+    workflow,
+)
 
 PIP = {"pyproject.toml": "[project]\nname = 'a'\n", "a/__init__.py": ""}
 MAVEN = {"pom.xml": "<project/>", "mvnw": "", "src/test/java/A.java": ""}
@@ -10,7 +20,6 @@ MODULES = MAVEN | {"pom.xml": "<project><modules><module>web</module></modules><
 PHP = {"composer.json": '{"require-dev": {"phpunit/phpunit": "*", "squizlabs/php_codesniffer": "*"}}'}
 PHP |= {"phpunit.xml": "", "a.php": "", "b.php": "", "tests/boot.php": ""}
 SITE = GO | {"ui/serve.go": "//go:embed dist/*", "ui/package.json": '{"scripts": {"build": "vite build"}}'}
-COMPOSED = {"Dockerfile": "", "composer.json": "{}", "a.php": ""}
 SERVICE = "services:\n  app:\n    build: .\n"
 
 CASES = {
@@ -135,6 +144,7 @@ CASES = {
         {"lint": "make sniff | make eslint"},
     ),
     "Compose runs the project": (COMPOSED | {"compose.yaml": SERVICE}, {"run": "docker compose up"}),
+    "but only if its authors say so": (COMPOSED | {"compose.yaml": SERVICE, "AGENTS.md": ""}, {"run": None}),
     "unless it gets certificates": (
         COMPOSED | {"compose.yaml": f"{SERVICE}    command: --acme.email=a"},
         {"run": None},

@@ -121,7 +121,7 @@ def test_php_is_as_new_as_the_locked_packages_need(machine):
 def test_the_node_of_ci_is_named_beside_the_users_range(machine):
     files = {"package.json": '{"engines": {"node": ">=16"}}', "a.js": "", "package-lock.json": "{}"}
     lines = machine(files | {".github/workflows/ci.yml": "node-version: [20, 22]\n"})
-    assert "allows >=16, but CI uses >=20" in "".join(lines)
+    assert "(package.json allows >=16, and CI uses >=20" in "".join(lines)
 
 
 def test_a_tool_that_a_briefed_script_calls_is_looked_for(machine):
@@ -212,3 +212,21 @@ def test_variables_without_a_value_are_named_and_no_value_is_shown(project, mach
 )
 def test_ranges(wanted, fits, does_not):
     assert satisfies(fits, wanted) and not satisfies(does_not, wanted)
+
+
+def test_node_has_to_suit_the_locked_build_tool(machine):
+    lock = "packages:\n  vite@7.0.0:\n    resolution: {}\n    engines: {node: '>=22.12.0'}\n"
+    files = {"package.json": '{"devDependencies": {"vite": "7"}}', "pnpm-lock.yaml": lock, "a.js": ""}
+    assert "node is 20.1.0, but vite in pnpm-lock.yaml needs >=22.12.0" in machine(files, node="v20.1.0")[0]
+
+
+def test_a_version_for_one_feature_is_not_the_project_s(machine):
+    files = {"package.json": "{}", "a.js": "", "README.md": "EdDSA is only supported on Node.js 12+"}
+    assert "12" not in "".join(machine(files, node="v20.1.0"))
+
+
+def test_a_missing_runtime_is_installed_as_ci_has_it(machine):
+    files = {"a.gemspec": "s.required_ruby_version = '>= 2.6'", "a.rb": "", ".github/workflows/ci.yml": "ruby: [3.3]"}
+    assert machine(files) == [
+        "- ruby is not installed (a.gemspec allows >= 2.6, and CI uses >=3.3): install CI's version."
+    ]

@@ -55,6 +55,8 @@ def _work_out(ctx: Context, path: str) -> Any:
         folder = project.folder(briefing.path) or project.root
         # A package.json that only brings a formatter does not make Node a need.
         installs = {one.stack: one.line for one in reversed(briefing.choices) if one.purpose == "install"}
+        added = [one for one in briefing.choices if (one.purpose, one.source) == ("install", "derived")]
+        installs |= {one.stack: f"{installs[one.stack]} && {one.line}" for one in added}
         stacks = [stack for stack in dict.fromkeys([*briefing.stacks, *installs]) if stack]
         found = project.requirements(folder)
         found = [one for one in found if one.tool not in _STACK_OF or _STACK_OF[one.tool] in stacks]

@@ -16,7 +16,7 @@ from perseus_plugin_manifests import remembered
 
 _COMES_WITH = {
     "cargo": "rust", "npm": "node", "npx": "node", "bunx": "bun", "mix": "elixir", "iex": "elixir", "bundle": "ruby",
-    "ctest": "cmake", "pip": "python", "python3": "python", "dart": "flutter", "gofmt": "go",
+    "ctest": "cmake", "pip": "python", "python3": "python", "dart": "flutter", "gofmt": "go", "gem": "ruby",
 }  # fmt: skip
 _UNCHECKED = {
     stack: f"the build fetches missing {stack} dependencies"
@@ -34,7 +34,8 @@ def report(ctx: Context, path: str, max_bytes: int) -> str:
     environment = environment_of(ctx, ctx.workspace / folders[0]) if folders else None
     findings = list(check_runtimes(ctx, needs, python_of(environment) if environment else ""))
     findings += [one for place in places for one in check_dependencies(ctx, place)]
-    findings += [Finding(_UNCHECKED[stack]) for stack in briefing.stacks if stack in _UNCHECKED]
+    if not any(one.cure for one in findings):  # beside a problem, it would read as another cure
+        findings += [Finding(_UNCHECKED[stack]) for stack in briefing.stacks if stack in _UNCHECKED]
     findings += _missing_programs(ctx, briefing, {one.tool for one in findings if one.tool}, environment)
     findings += [one for place in places for one in _unset_variables(ctx, place)]
     if environment:
@@ -60,6 +61,7 @@ def _missing_programs(
     ctx: Context, briefing: Briefing, reported: set[str], environment: Path | None
 ) -> Iterator[Finding]:
     uses: dict[str, list[str]] = {}
+    installed = " ".join(one.line for one in briefing.choices if one.purpose == "install")
     for choice in (one for part in (briefing, *briefing.details) for one in part.choices):
         module = re.search(r"^python3? -m (pytest|mypy|ruff|tox|nox|build)\b", choice.line)
         if module and environment and not has_module(environment, module[1]) and "Python" not in reported:
@@ -67,7 +69,8 @@ def _missing_programs(
                 f"The virtual environment lacks {module[1]}", f"run `python -m pip install {module[1]}` in it"
             )
         for program in choice.programs:
-            is_dependency = choice.stack in reported and choice.purpose != "install" and program not in _RUNNERS
+            stack = "Python" if program == "pre-commit" and program in installed else choice.stack
+            is_dependency = stack in reported and choice.purpose != "install" and program not in _RUNNERS
             if "/" not in program and not is_dependency and reported.isdisjoint({program, _COMES_WITH.get(program)}):
                 uses.setdefault(program, []).append(choice.purpose)
     missing = {name: purposes for name, purposes in uses.items() if not find_program(name, ctx.engine.environ)}

@@ -29,7 +29,9 @@ def check_runtimes(ctx: Context, needs: Sequence[Need], environment_python: str)
 
 def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: list[str]) -> Finding:
     # Beside a manifest's range, the version in CI is advice. Java's manifests name only what the product runs on.
-    stated = [one.wanted.replace(" ", "") for one in needs if one.wanted and one.file != "CI"]
+    stated = [
+        one.wanted.replace(" ", "") for one in needs if one.wanted and one.file != "CI" and " in " not in one.file
+    ]
     in_ci = [one for one in needs if stated and one.file == "CI" and one.tool != "java"]
     advice, needs = [one for one in in_ci if one.wanted not in stated][:1], [one for one in needs if one not in in_ci]
     tool, first = needs[0].tool, needs[0]
@@ -40,20 +42,21 @@ def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: li
     if (unmet or not found) and (helper := _fetches_it(ctx, need, found, tools)):
         return Finding(f"{tool} {visible(need.wanted[:40])} ({helper} fetches it)".replace("  ", " "))
     if not found:
-        pins = [f", {visible(one.file)} pins {visible(one.wanted[:40])}" for one in needs if one.is_pin]
-        asks += pins[0] if pins and not need.is_pin and need.file not in pins[0] else ""
-        return Finding(f"{tool} is not installed" + f" ({asks})" * bool(asks), _cure(ctx, need), tool)
+        pin = next((one for one in needs if one.is_pin), need)
+        asks += f", {visible(pin.file)} pins {visible(pin.wanted[:40])}" * (pin.file != need.file)
+        cure = _cure(ctx, advice[0] if advice and not pin.is_pin else pin)
+        return Finding(f"{tool} is not installed" + f" ({asks})" * bool(asks), cure, tool)
     if unmet:
         return Finding(f"{tool} is {versions[0]}, but {asks}", _cure(ctx, need), tool)
     version = next((one for one in versions if all(satisfies(one, _range(need)) for need in needs)), "")
-    demand = re.sub("^uses", "CI uses", re.sub("^pins", "pinned", _demand(first, advice)))
-    wanted = f"({demand})" if first.wanted not in ("", version) else ""
+    demand = asks if advice or first.file == "CI" or " in " in first.file else _demand(first, [])
+    wanted = f"({re.sub('^pins', 'pinned', demand)})" if first.wanted not in ("", version) else ""
     return Finding(" ".join(filter(None, (tool, version or "of an unknown version" * bool(wanted), wanted))))
 
 
 def _demand(need: Need, advice: list[Need]) -> str:
     """A range that CI does not try from its start may be enough only for the product's users."""
-    wanted, in_ci = visible(need.wanted[:40]), "".join(f", but CI uses {visible(one.wanted[:40])}" for one in advice)
+    wanted, in_ci = visible(need.wanted[:40]), "".join(f", and CI uses {visible(one.wanted[:40])}" for one in advice)
     if need.is_floor:
         return f"needs {wanted}{in_ci or ', and the code may need newer'}"
     verb = "pins" if need.is_pin else "uses" if need.file == "CI" else "allows" if advice else "needs"
@@ -121,6 +124,7 @@ def _cure(ctx: Context, need: Need) -> str:
         tool in ("poetry", "pdm", "pipenv") and has("uv") and f"uv tool install {tool}",
     )
     command = next(filter(None, commands), "")
-    is_open = tool == "rust" and (need.is_floor or need.wanted == "stable")
-    which = "the latest stable version" if is_open else "that version" if need.is_pin else "a version that fits"
+    which = "CI's version" if need.file == "CI" else "a version that fits"
+    which = f"version {visible(need.wanted[:40])}" if need.is_pin else which
+    which = "the latest stable version" if tool == "rust" and (need.is_floor or need.wanted == "stable") else which
     return f"run {code_span(str(command))}" if command else f"install {which if need.wanted else 'it'}"

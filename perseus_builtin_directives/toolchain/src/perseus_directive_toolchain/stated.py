@@ -3,17 +3,22 @@
 import re
 
 from perseus_plugin_commands import guide_texts
-from perseus_plugin_manifests import Folder, Requirement, satisfies
+from perseus_plugin_manifests import Folder, Requirement, satisfies, section
 
 _SPELLINGS = {
     "node": r"Node(?:\.?js)?", "python": "Python", "java": "(?:Java|JDK|OpenJDK)", "ruby": "Ruby", "php": "PHP",
     "go": "Go", "deno": "Deno", "bun": "Bun", "pnpm": "pnpm", "elixir": "Elixir", "rust": "Rust",
     "dotnet": r"NET(?: SDK)?",
 }  # fmt: skip
-_BUILT_WITH_NEWER = ("java", "node")
+_BUILT_WITH_NEWER = ("java", "node", "ruby")
 _NUMBER = r"(\d+(?:\.\d+)?)(?:\.[\dx]+)?"
 _BUILDING = r"(?:to (?:build|compile)|for (?:building|compiling|development))\b"
 _TO_BUILD = rf"[)*_`+]*(?: or (?:later|newer|higher|above|better))?(?: is (?:required|needed))? {_BUILDING}"
+_NODE_TOOLS = ("vite", "vitest", "jest", "mocha", "tsdown", "next", "nuxt", "astro", "eslint")
+_LOCKED_ENGINES = {
+    "pnpm-lock.yaml": r"(?m)^  /?NAME@.*\n.*\n    engines: \{node: ([^,}]+)",
+    "package-lock.json": r'"node_modules/NAME": \{\n(?: {6}.*\n)*? {6}"engines": \{\s*"node": "([^"]+)"',
+}
 _GAP = r"(?:\]\([^)]*\))?[\s*_`:(]*(?:version\s+)?"
 
 
@@ -29,7 +34,28 @@ def with_stated_versions(folder: Folder, declared: list[Requirement]) -> list[Re
             found.append(Requirement(tool, "stable", "CI"))
         if stated and not any(satisfies(floor, stated.wanted) for floor in floors):
             found.append(stated)
-    return found + declared
+    is_pinned = any(one.tool == "node" and one.is_pin for one in declared)
+    is_open = not is_pinned and any(one.tool == "node" for one in declared)
+    return found + declared + (_locked_node(folder) if is_open else [])
+
+
+def _locked_node(folder: Folder) -> list[Requirement]:
+    """What the most demanding of the tools that build and test the project needs."""
+    package = folder.data("package.json")
+    names = [
+        name for name in _NODE_TOOLS if name in section(package, "devDependencies") | section(package, "dependencies")
+    ]
+    found = []
+    for file in folder.matching(*_LOCKED_ENGINES) if names else ():
+        text = folder.text_if_readable(file)
+        for name in names:
+            ranges = [one.strip("'") for one in re.findall(_LOCKED_ENGINES[file].replace("NAME", name), text)]
+            found += [Requirement("node", one, f"{name} in {file}") for one in sorted(ranges, key=_start)[:1]]
+    return sorted(found, key=lambda one: _start(one.wanted))[-1:]
+
+
+def _start(wanted: str) -> list[int]:
+    return min(([*map(int, number.split("."))] for number in re.findall(_NUMBER, wanted)), default=[])
 
 
 def _is_on_stable(folder: Folder, declared: list[Requirement]) -> bool:
@@ -59,7 +85,8 @@ def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement |
         is_for_users = "readme" in file.lower() and (is_declared or tool in ("java", "dotnet"))
         if is_for_users or (is_declared and tool not in _BUILT_WITH_NEWER):
             continue
-        # A guide often names a higher version for one feature.
+        # A guide often names another version for one feature.
+        text = re.sub(r"(?im)^.*\bonly (?:supported|available|works?)\b.*", "", text)
         if numbers := [
             number for form in forms for number in re.findall(form, text, re.IGNORECASE if tool != "go" else 0)
         ]:
@@ -97,4 +124,4 @@ def _values(workflows: str, key: str) -> list[str]:
 
 
 def _lowest(numbers: list[str]) -> str:
-    return min(numbers, key=lambda number: [int(part) for part in number.split(".")])
+    return min(numbers, key=_start)

@@ -34,7 +34,7 @@ SWITCH = re.compile(
     r"batch-mode|continue|tests|display-[\w-]+)"
 )
 CONFIGURES = re.compile(
-    r"-[cCrI]|--?tags|--(?:config\w*|bootstrap|require|import|loader|test-dir|preset|features|settings|ds|env-file|allow-\w+)"
+    r"-[cCrI]|--?tags|--(?:config\w*|bootstrap|require|import|loader|test-dir|preset|features|settings|ds|env-file|environment|allow-\w+)"
 )
 """Without these, a tool may not find or understand the project."""
 _TUNES = re.compile(

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perseus_plugin_commands.arguments import setting_cost, without_checking
-from perseus_plugin_commands.guides import ASIDE, CONVENTION, RUNNER, WORKFLOW
+from perseus_plugin_commands.guides import ASIDE, CONVENTION, README, RUNNER, WORKFLOW
 from perseus_plugin_commands.habits import Habits
 from perseus_plugin_commands.house_rules import HouseRules
 from perseus_plugin_commands.meaning import Interpreter
 from perseus_plugin_commands.native_builds import configured_builds
 from perseus_plugin_commands.prose import Mention
+from perseus_plugin_commands.provisions import is_provided
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_commands.workflows import workflow_mentions
-from perseus_plugin_manifests import Folder, conventions_of, python_manager, scripts_of
+from perseus_plugin_manifests import Folder, conventions_of, scripts_of
 
 USUAL, DERIVED = "convention", "derived"
 _LONGEST = 120
@@ -43,6 +44,7 @@ class Evidence:
 
     def candidates(self) -> list[Candidate]:
         found = [*self._mentioned(), *self._native_builds(), *self._defined(), *self._usual()]
+        found = [one for one in found if is_provided(one.line, one.meaning, self.folder)]
         sources: dict[tuple[str, str], set[str]] = {}
         for one in found:
             sources.setdefault((one.purpose, one.meaning.identity), set()).add(one.source)
@@ -97,6 +99,8 @@ class Evidence:
                     # there as an example of anything.
                     standing = -0.3 * (cost == 0) if meaning.script else 0 if mention.is_advice else RUNNER
                     cost += standing - self._relief(mention) * (purpose in ("test", "one test", "run"))
+                    if purpose == "install" and meaning.script and "setup" in line and mention.cost >= ASIDE:
+                        cost -= ASIDE - README  # it does more than CI's bare install, wherever the README names it
                     settings = mention.settings * (purpose in ("test", "one test", "run"))
                     yield Candidate(purpose, settings + line, mention.file, mention.cost + cost, meaning)
 
@@ -124,7 +128,7 @@ class Evidence:
                 meaning = self.interpreter.script_meaning(found.runner, script)
                 extra = {"tox": 1, "nox": 1, "script": 0.3}.get(found.runner, 0)
                 if meaning:
-                    line, file = self._in_environment(script.line, meaning), self.folder.place(found.file)
+                    line, file = script.line, self.folder.place(found.file)
                     for purpose, cost in meaning.costs.items():
                         # A build script that nothing speaks of mostly makes the release's files.
                         doubt = CONVENTION * (found.runner == "script" and purpose == "build")
@@ -134,25 +138,15 @@ class Evidence:
         files = [*self.folder.glob("pyproject.toml"), *self.folder.glob("*requirements*.txt")]
         return any(re.search(r"""(?m)(?:^|["'])tox\b(?!\.)|^\[tool\.tox""", self.folder.text(file)) for file in files)
 
-    def _in_environment(self, line: str, meaning: Meaning) -> str:
-        """A shell script that calls Python's tools by their bare names needs the project's environment."""
-        is_bare = meaning.runner == "script" and meaning.stack == "Python" and "install" not in meaning.costs
-        manager = python_manager(self.folder) if is_bare and not any(step[0].launcher for step in meaning.steps) else ""
-        return f"{manager} run {line}" if manager else line
-
     def _usual(self) -> Iterator[Candidate]:
-        usual = [*self.folder.once(conventions_of)]
-        equipment = self.interpreter.equipment
-        if equipment.composes_itself and len(equipment.stacks) > 1 and "Dockerfile" in self.folder.files:
-            usual.append(("Docker", "run", "docker compose up"))
         habits = Habits(self.folder, (one.call for one in self.mentions), self.interpreter.scripts.values())
-        for stack, purpose, plain in usual:
+        for stack, purpose, plain in self.folder.once(conventions_of):
             if not (line := habits.followed(plain)):
                 continue
             known = self.interpreter.meaning(calls(plain)[-1]) if calls(plain) else None
             meaning = known._replace(stack=stack) if known else Meaning({}, stack, line)
             is_stopgap = purpose == "lint" and meaning.only_checks  # a formatter, for want of any other linter
-            doubt = 1.45 if is_stopgap else {"": 0.5, "Docker": 1}.get(stack, 0)
+            doubt = 1.45 if is_stopgap else 0 if stack else 0.5
             yield Candidate(purpose, line, USUAL, CONVENTION + doubt, meaning)
 
 

@@ -37,7 +37,7 @@ def choices_in(project: Project, evidence: Evidence) -> list[Choice]:
     served = {one.meaning.stack for one in chosen if one.purpose == "install"}
     if any(one.meaning.runner == "npm" for one in chosen) and served.isdisjoint({"", "Node"}):
         chosen += [one for one in found if (one.purpose, one.meaning.stack) == ("install", "Node")][:1]
-    chosen = in_one_environment(chosen, found, folder)
+    chosen = in_one_environment(chosen, found, evidence)
     chosen += [one for one in found if one.purpose == "also install" and not _is_done(one, chosen)]
     choices = [_choice(one, chosen, evidence) for one in chosen]
     if folder.parents and (top := _installed_from(folder, stacks)):
@@ -102,7 +102,7 @@ def _choice(candidate: Candidate, chosen: list[Candidate], evidence: Evidence) -
     folder = evidence.folder
     is_example = candidate.purpose == "one test" and candidate.source not in (USUAL, DERIVED)
     line = as_template(candidate, folder) if is_example else candidate.line
-    note = note_on(candidate, line, [one for one in chosen if one.purpose == "test"], evidence)
+    note = note_on(candidate, line, chosen, evidence)
     programs = programs_of(line, candidate.meaning)
     purpose = candidate.purpose.removeprefix("also ")
     return Choice(purpose, line, candidate.source, candidate.meaning.stack, note, programs, folder.path)

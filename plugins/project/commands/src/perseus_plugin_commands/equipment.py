@@ -39,7 +39,8 @@ class Equipment:
             return package_manager(self.folder) in ("", program)
         if program in ("poetry", "pdm", "pipenv"):
             return python_manager(self.folder) == program
-        return "docker" not in call.launcher or "Docker" in self.stacks
+        needs_a_terminal = re.search(r" -(?:it|ti) ", call.launcher)
+        return "docker" not in call.launcher or ("Docker" in self.stacks and not needs_a_terminal)
 
     def is_set_up(self, tool: Tool, call: Call, arguments: str) -> bool:
         if tool.stack == "Docker":
@@ -62,6 +63,9 @@ class Equipment:
             return "--project" in arguments or bool(self.folder.matching("*proj"))
         if "phpunit" in call.words[0] and re.fullmatch(r"(?:--filter.*)?", arguments):
             return bool(self.folder.glob("phpunit*"))  # or nothing tells it where the tests are
+        if re.match(r"(?:vue-)?tsc\b(?!.* (?:-[bp]|--build|--project)\b)", call.core):
+            settings = self.folder.data("tsconfig.json")  # one that only refers to others checks nothing
+            return "tsconfig.json" in self.folder.files and (settings.get("files") != [] or "include" in settings)
         if tool.needs == "=":
             name = call.core.partition(" ")[0].replace(".", "")
             return {"phpcbf": "codesniffer", "phpcs": "codesniffer", "standardrb": "standard", "phpstan": "stan"}.get(

@@ -4,27 +4,11 @@ import re
 
 from perseus_plugin_commands.guides import GUIDE
 from perseus_plugin_commands.prose import Mention, prose_of
+from perseus_plugin_commands.provisions import PHP_PROGRAMS, PYTHON_PROGRAMS, php_packages
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import tools_of
 from perseus_plugin_manifests import Folder, node_launcher, python_manager, python_tool, section
 
-PYTHON_PROGRAMS = (
-    "pytest",
-    "ruff",
-    "black",
-    "flake8",
-    "pylint",
-    "mypy",
-    "pyright",
-    "ty",
-    "pre-commit",
-    "poe",
-    "tox",
-    "nox",
-)
-# Each with a part of the name of the packages that bring it.
-_PHP_PROGRAMS = {name: name for name in ("phpunit", "pest", "paratest", "php-cs-fixer", "pint", "psalm")}
-_PHP_PROGRAMS |= {"phpcs": "cod", "phpcbf": "cod", "phpstan": "stan"}
 _KEEPS_THE_LOCK = ("--frozen", "--locked", "--no-sync")
 
 
@@ -79,9 +63,9 @@ class HouseRules:
             return "bundle exec " if re.search(rf"""["']{program[:7]}""", gems) else ""
         if program == "gulp" or any(tool.stack == "Node" and tool.needs for tool, _ in tools_of(call.core)):
             return f"{node_launcher(self._folder)} "
-        if program in _PHP_PROGRAMS:
+        if program in PHP_PROGRAMS:
             data = self._folder.data("composer.json")
-            is_required = _PHP_PROGRAMS[program] in f"{data.get('require')} {data.get('require-dev')}"
+            is_required = PHP_PROGRAMS[program] in self._folder.once(php_packages)
             return f"{str(section(data, 'config').get('bin-dir', 'vendor/bin')).strip('/')}/" * is_required
         manager = python_manager(self._folder) if program in PYTHON_PROGRAMS else ""
         if not any(one.call.program == manager for one in self.said):

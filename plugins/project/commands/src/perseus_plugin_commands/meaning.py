@@ -3,24 +3,16 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from perseus_core import DirectiveError
 from perseus_plugin_commands.arguments import PARTIAL, judge, setting_cost
 from perseus_plugin_commands.equipment import Equipment
 from perseus_plugin_commands.names import RELEASE_NAME, purpose_of_name, stack_of_name, whole_of
 from perseus_plugin_commands.purposes import SERVES, Meaning, script_costs
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import RELEASES, Tool, tools_of
-from perseus_plugin_manifests import (
-    Command,
-    Folder,
-    main_test_project,
-    scripts_of,
-    section,
-)
+from perseus_plugin_manifests import Command, Folder, main_test_project, scripts_of, section
 
 _RUNNERS = {
     "npm": r"npm(?= (?:test|start)\b)|npm run(?:-script)?(?: -s| --silent)?|(?:pnpm|yarn)(?: run)?|bun run|"
@@ -109,7 +101,7 @@ class Interpreter:
             if tool.stack == "Java":  # flags may stand before the task
                 rest = " ".join([*re.findall(r"(?<= )-\S+", call.core.removesuffix(rest)), rest]).strip()
             # A dependency's program is not on PATH, so the script that calls it serves better.
-            is_dependency = tool.stack in ("Node", "PHP") and tool.needs == "="
+            is_dependency = tool.stack in ("Node", "PHP") and tool.needs in ("=", "tsconfig*")
             is_bare = is_dependency and not call.launcher and "/" not in call.words[0]
             detour = (
                 1.5 * bool(re.search("docker|coverage", call.launcher)) + 3.5 * is_bare + setting_cost(call.launcher)
@@ -139,10 +131,8 @@ class Interpreter:
         code = "".join(map(self.folder.text, self.folder.glob(file) if file else ()))
         if re.search(rf"(?im)^(?:(?:func|def) |(?:gulp\.)?task\(.|exports\.){re.escape(name)}(?![\w:-])", code):
             return Meaning(costs, stack, call.core)
-        is_own = re.fullmatch(r"\./(?!gradlew|mvnw|manage)[\w.-]+ \S+", call.text) and name in _source(
-            self.folder, head
-        )
-        return Meaning(costs, "", call.core) if is_own else None
+        is_own = re.fullmatch(r"\./(?!gradlew|mvnw|manage)[\w.-]+ \S+", call.text)
+        return Meaning(costs, "", call.core) if is_own and name in self.folder.text_if_readable(head) else None
 
     def script_meaning(self, runner: str, script: Command, arguments: str = "", label: str = "") -> Meaning | None:
         if runner == "script" and not arguments and re.search(_NEEDS_ARGUMENTS, script.body):
@@ -197,7 +187,7 @@ class Interpreter:
         )
         if is_own and ("/" in words[0] or words != call.words) and self.folder.glob(path):
             name = posixpath.splitext(posixpath.basename(path))[0]
-            body = _source(self.folder, path)
+            body = self.folder.text_if_readable(path)
             # A program in another language is not read as shell, but it may still show that it releases.
             is_shell = not re.search(r"\.(?:py|[mc]?[jt]s)$", path) and not re.match(r"#!.*(?:python|node|perl)", body)
             body = body if is_shell or RELEASES.search(body) else call.text
@@ -248,13 +238,6 @@ class Interpreter:
     def _own_programs(self) -> set[str]:
         package = self.folder.data("package.json")
         return {str(package.get("name"))} if isinstance(package.get("bin"), str) else set(section(package, "bin"))
-
-
-def _source(folder: Folder, path: str) -> str:
-    """Empty for a compiled program, which is no fault of the project's."""
-    with suppress(DirectiveError):
-        return folder.ctx.read_text(folder.place(posixpath.normpath(path))) if folder.glob(path) else ""
-    return ""
 
 
 def _misses_packages(tool: Tool, purpose: str, arguments: str) -> bool:

@@ -23,7 +23,7 @@ _NAMES = (
     ("format", 1, r"(?:run-)?clang-format"),
     ("type check", 0, r"type-?check(?:ing|s)?|check-?types?|types?-check|typing|(?:test|lint)-(?:typecheck|tsc)"),
     ("type check", 1, r"mypy|pyright|phpstan|psalm|dialyzer|ts-?check|check-(?:ts|tsc)|test-types"),
-    ("type check", 1.5, r"lint-types"),
+    ("type check", 1.5, r"lint-types|test-typescript"),
     ("type check", NARROW, r"type-?check-(?:all|packages|src)"),
     ("build", 0, r"build"),
     ("build", 1.5, r"compile|build-(?:all|dev|debug)"),

@@ -5,6 +5,7 @@ import re
 from perseus_plugin_commands.candidates import USUAL, Candidate, Evidence
 from perseus_plugin_commands.ci_setup import set_up_by_ci
 from perseus_plugin_commands.purposes import Meaning
+from perseus_plugin_commands.python_installs import BUILDS_A_PACKAGE
 from perseus_plugin_commands.shell import PLACEHOLDER, calls
 from perseus_plugin_manifests import conventions_of, python_tool
 
@@ -15,7 +16,15 @@ _STARTS_A_PROGRAM = (
 _NEEDS_NO_CLIENT = r"\b(?:npm|pnpm|yarn|bun)\b.* build|-tags\b"
 _INSTALLED_APART = (
     r"(?m)^(?:cargo (?:\+\S+ )?(nextest|insta|deny|audit|hack|llvm-cov|tarpaulin|machete|udeps|watch)|"
-    r"(golangci-lint|goimports|gofumpt|gotestsum|staticcheck|revive|shellcheck|swiftlint))(?: |$)"
+    r"(golangci-lint|goimports|gofumpt|gotestsum|staticcheck|revive|"
+    r"shellcheck|shfmt|swiftlint|clang-format|wasm-pack|taplo))(?: |$)"
+)
+# The end of a framework's own command, a file that shows a database, and what a fresh clone lacks.
+_SERVERS = (
+    ("artisan serve", "artisan", "once `.env` names a database, after artisan's `key:generate` and `migrate`"),
+    ("rails server", "config/database.yml*", "after `bin/rails db:prepare`"),
+    ("manage.py runserver", "*/migrations/*.py", "after its `migrate`"),
+    ("mix phx.server", "priv/repo/*/*", "once its database is set up"),
 )
 
 
@@ -27,9 +36,8 @@ def programs_of(line: str, meaning: Meaning) -> list[str]:
     return list(dict.fromkeys([*(call.program for call in calls(line)), *inner]))
 
 
-def note_on(candidate: Candidate, line: str, tests: list[Candidate], evidence: Evidence) -> str:
-    """`tests` are the briefed commands for all tests."""
-    folder = evidence.folder
+def note_on(candidate: Candidate, line: str, chosen: list[Candidate], evidence: Evidence) -> str:
+    folder, tests = evidence.folder, [one for one in chosen if one.purpose == "test"]
     purpose, stack = candidate.purpose, candidate.meaning.stack
     first = next((row[2] for row in folder.once(conventions_of) if row[1] == "prepare" and stack in ("", row[0])), "")
     text = f"{line}\n{candidate.meaning.text}"
@@ -40,11 +48,27 @@ def note_on(candidate: Candidate, line: str, tests: list[Candidate], evidence: E
         f"CI {in_ci}": in_ci and purpose == "test",
         "set up as for all tests": in_ci and purpose == "one test",
         "after the build": "test" in purpose and re.search(r"ctest |meson test |^\./build/", line),
+        "`ctest -N` lists the names": re.search(r"^ctest .*-R <", line),
+        "after `docker compose up -d`": re.search(r"^docker.compose exec ", line),
+        "after `bundle exec appraisal install`": " appraisal " in line and purpose != "install",
         "pip 25.1 or newer": re.search(r"(?<!uv )pip3? install.* --group", line),
         "an example": purpose == "one test" and not PLACEHOLDER.search(line),
+        "rewrites files": purpose == "lint" and _rewrites(candidate.meaning),
+        "needs Xdebug or PCOV": stack == "PHP" and line.startswith(("composer", "make")) and " --coverage" in text,
+        "then activate its virtual environment": purpose == "install" and "-m venv" in candidate.meaning.text,
         "only checks": purpose == "format" and candidate.meaning.only_checks,
         "add any arguments": purpose == "run" and candidate.source == USUAL and re.search(_STARTS_A_PROGRAM, line),
-        "after `pip install build`": line == "python -m build" and not python_tool(folder, "build"),
+        "after `pip install build`": re.fullmatch(BUILDS_A_PACKAGE, line) and not python_tool(folder, "build"),
         f"after `{first}`": purpose not in ("install", "format") and not is_prepared,
     }
+    is_set_up = any(one.purpose == "install" and one.meaning.script and "setup" in one.line for one in chosen)
+    notes |= {note: not is_set_up and line.endswith(end) and folder.glob(sign) for end, sign, note in _SERVERS}
     return ", ".join(note for note, applies in notes.items() if applies)
+
+
+def _rewrites(meaning: Meaning) -> bool:
+    """Of a linter, or of a script that runs one."""
+    return any(
+        re.search(r" (?:--fix(?:-unsafely)?|--write|--auto-?correct\S*)(?: |$)", call.text)
+        for call, _, _ in meaning.steps
+    )

@@ -18,6 +18,7 @@ _POSARGS = {
 }
 _ALL_ARGUMENTS = r"\$\{?[@*]"
 _SETS_THE_SCENE = r"(?m)^(?:cd|pushd|export|source|function) "
+_MEASURES = r"(?:(?:python\S* -m )?coverage run|c8|nyc) .*"
 _OWN_RUNNER = r"(?m)(?:^|[ /])(?:run_?)?tests?\.py\b"
 _OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec |\S*vendor/bin/|DJANGO_SETTINGS_MODULE=[\w.]+ "
 
@@ -84,7 +85,8 @@ def as_template(candidate: Candidate, folder: Folder) -> str:
     def placeholder(found: re.Match[str]) -> str:
         return found[0] if folder.has(found[0]) else "<file>"
 
-    return re.sub(r"(?<= )[\w./-]*\w\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart)\b(?![\w.>])", placeholder, candidate.line)
+    line = re.sub(r"(?<= )[\w./-]*\w\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart)\b(?![\w.>])", placeholder, candidate.line)
+    return re.sub(r"<file>:\d+", "<file>:<line>", line)
 
 
 def _through_environments(test: Candidate, folder: Folder) -> str:
@@ -114,8 +116,9 @@ def _through_script(test: Candidate, call: Call, tool: Tool, arguments: str, fol
     *earlier, last = script.body.strip().split("\n")
     values = (one.value for one in arguments_of(arguments) if one.value and not CONFIGURES.fullmatch(one.flag))
     names_files = tool.selector[0] != "-" and any("*" in value or folder.has(value) for value in values)
+    is_measured = re.search(_MEASURES, call.launcher)  # and so may demand a coverage that one test cannot reach
     # Composer hands them to every step.
-    if calls(last)[-1:] != [call] or names_files or (earlier and runner == "composer"):
+    if calls(last)[-1:] != [call] or names_files or is_measured or (earlier and runner == "composer"):
         return ""
     is_parted = test.line.startswith("npm") or (runner == "composer" and tool.selector[0] == "-")
     return f"{test.line}{' --' * (is_parted and ' -- ' not in test.line)} {tool.selector}"
@@ -161,8 +164,7 @@ def _selecting(call: Call, tool: Tool, arguments: str, folder: Folder) -> str:
         or (SWITCH.fullmatch(one.flag) and one.flag not in ("--", "--run", "-short", "-v"))
         or (tool.stack == ".NET" and one.flag in ("", "-f", "--framework"))
     ]
-    launcher = re.sub(r"(?:python\S* -m )?coverage run .*", "", call.launcher)
-    return launcher + " ".join([*head, *kept, tool.selector])
+    return re.sub(_MEASURES, "", call.launcher) + " ".join([*head, *kept, tool.selector])
 
 
 def _one_module(head: list[str], folder: Folder) -> list[str]:

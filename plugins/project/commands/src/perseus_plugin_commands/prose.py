@@ -28,6 +28,7 @@ _IN_FOLDER = (
     r"(?i)\b(?:from|in|inside|within|into|to)\s+(?:the\s+)?(?:root of the (?:\w+ )?)?`(?:\./)?([\w./-]+?)/?`"
     r"(?=\s*(?:dir|folder|sub|[,:.)]|unless|run|and|start|$))"
 )
+_IN_REPOSITORY = r"(?i) *(?:in|from) (?:the|your) `?(?!root|main)([\w.-]+)`? (?:repo|repository|project)$"
 _FOR_A_TIME = r"(?:\s*(?:[/,]|or|and)\s*`[^`]+`)*\s+(?:between|after (?:each|every)|repeatedly|twice|in parallel)\b"
 _TELLS_TO_RUN = r"(?i)(?:\b(?:run|use|with|via)|:)\W*$"
 _ADVISES = r"(?i)^[\W\d]*$|\b(?:run(?:ning)?|use|using|execute|with|via)\b|[:|]"
@@ -114,11 +115,16 @@ class _Page:
                 r"(?i)\W*(?:❌|wrong|bad\b|incorrect|never\b|do not (?:run|use)|don't (?:run|use|do))", comment
             )
             if line.startswith("#") or not line:
+                self._here = None if self._is_elsewhere(comment) else self._here
                 is_wrong = bool(says_wrong)
             elif is_wrong or says_wrong:
                 self._warn(line.removeprefix("$ "))
             elif line.startswith("$ ") or not has_prompts:
                 self._command(re.sub(r"^[$%>❯] ", "", line), 2 * ("indows" in comment), comment or above)
+
+    def _is_elsewhere(self, comment: str) -> bool:
+        found = re.match(_IN_REPOSITORY, comment)
+        return bool(found and not self._folder.has(found[1]))
 
     def _paragraph(self, text: str) -> None:
         self._lead_in = text

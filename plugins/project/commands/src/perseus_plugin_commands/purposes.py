@@ -18,6 +18,7 @@ _INSTALLS = (
 )
 _STARTS = r"serve|\b(?:run|start|up|dev|air|reflex|watchexec|foreman|overmind|uvicorn)\b"
 _STARTS_THE_PROGRAM = r"(?:\w+ run )?(?:python3?|node) (?:\./)?(?:main|app)\.(?:py|m?js)"
+_STARTS_A_FIXTURE = r"(?m)^(?:node|php|python3?|ruby) (?:\./)?(?:tests?|spec)/"
 _ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
 _SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
 _TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
@@ -37,6 +38,10 @@ class Meaning(NamedTuple):
     script: Command | None = None
     text: str = ""
     """All that the script runs, through the scripts that it calls."""
+
+    @property
+    def without_messages(self) -> str:
+        return re.sub(r"(?m)^(?:echo|printf)\b.*", "", self.text)
 
     @property
     def only_checks(self) -> bool:
@@ -129,8 +134,8 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         only_builds = (
             not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|^[^\"']*\s-w\b", text))
         )
-        if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*|nps", text):
-            return True  # it starts whatever it is given
+        if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*|nps", text) or re.search(_STARTS_A_FIXTURE, text):
+            return True  # it starts whatever it is given, or a server for the tests
         is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
         if is_vague and "run" not in does and not re.search(_STARTS, text):
             return True  # `dev` as often sets a machine up, and `up` updates the dependencies

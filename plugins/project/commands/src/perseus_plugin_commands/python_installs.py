@@ -4,14 +4,17 @@ import posixpath
 import re
 
 from perseus_plugin_commands.arguments import arguments_of
-from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate
+from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.guides import CONVENTION
-from perseus_plugin_commands.house_rules import PYTHON_PROGRAMS
+from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS, PYTHON_CHECKERS, PYTHON_PROGRAMS
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
 
+BUILDS_A_PACKAGE = r"python3? -I?m build"
 _MOST_LISTS = 10
 _FOR_DEVELOPERS = r" -r \S*(?:dev|test)\S*| --group (?:dev|tests?)\b"
+_LAUNCHED = r"(?<!coverage )run |uvx|exec |venv/"
+_OWN_SET_UP = r"\bactivate\b|\binstall\b"
 _ON_PYPI = frozenset(PYTHON_PROGRAMS) - {"poe"}
 _ADDED_OPTIONS = r"(?m)^addopts\b(?:.*\n[ \t]+)*?[^#\n]*"
 # Each with its tool, and the setting that the tool rejects without it.
@@ -20,20 +23,32 @@ _PLUGINS = {
     "pytest-cov": ("pytest", rf"{_ADDED_OPTIONS}--cov\b"),
     "pytest-xdist": ("pytest", rf"{_ADDED_OPTIONS}(?:--numprocesses|(?<![\w-])-n\b)"),
     "pytest-timeout": ("pytest", rf"{_ADDED_OPTIONS}--timeout\b"),
+    "pytest-django": ("pytest", r"(?m)^DJANGO_SETTINGS_MODULE\b"),
+    "pytest-asyncio": ("pytest", r"(?m)^asyncio_mode\b"),
 }
 
 
-def in_one_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
+def in_one_environment(chosen: list[Candidate], found: list[Candidate], evidence: Evidence) -> list[Candidate]:
+    folder = evidence.folder
     chosen = _with_an_install_that_serves([_with_the_other_steps(one, found) for one in chosen], found, folder)
     is_in_use = any(
         one.line.split()[0] == python_manager(folder) and one.source not in (USUAL, DERIVED) for one in found
     )
     chosen = _in_the_manager_s_environment(chosen, found, folder) if is_in_use else chosen
-    is_managed = is_in_use and any(_is_managed(one, folder) for one in chosen)
+    is_managed = any(_is_managed(one, folder) for one in chosen)
     chosen = [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
     install = next((one for one in chosen if (one.purpose, one.meaning.stack) == ("install", "Python")), None)
     chosen = [_after(install.line, one, folder) if install and one.source == USUAL else one for one in chosen]
-    return chosen + _left_out(chosen, folder)
+    return [_as_pip_needs_it(one, folder) if _is_pip(one) else one for one in chosen + _left_out(chosen, evidence)]
+
+
+def _as_pip_needs_it(install: Candidate, folder: Folder) -> Candidate:
+    line = re.sub(r"(?<= )\.\[[\w,-]+\]", r"'\g<0>'", install.line)  # zsh takes the brackets for a pattern
+    # An editable Meson project rebuilds on import, with tools that pip has deleted by then.
+    is_meson = section(folder.data("pyproject.toml"), "build-system").get("build-backend") == "mesonpy"
+    return install._replace(
+        line=re.sub(r" (?:-e|--editable)\b", "", line) if is_meson and "isolation" not in line else line
+    )
 
 
 def _after(install: str, guess: Candidate, folder: Folder) -> Candidate:
@@ -65,16 +80,19 @@ def _with_the_other_steps(install: Candidate, found: list[Candidate]) -> Candida
     return install._replace(line=line)
 
 
-def _left_out(chosen: list[Candidate], folder: Folder) -> list[Candidate]:
+def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
     """One more install, for what the briefed commands need and pip's install does not bring."""
     if not (install := next(filter(_is_pip, chosen), None)):
         return []
+    folder = evidence.folder
     requested = _requested(install.line, folder)
-    started = (call.words[0] for one in chosen for call in calls(one.line) if not re.search("run |uvx", call.launcher))
-    tools = [name for name in dict.fromkeys(started) if name in _ON_PYPI]
+    tools = [name for name in dict.fromkeys(name for one in chosen for name in _bare_programs(one)) if name in _ON_PYPI]
+    if "pytest" in tools and "pytest" not in requested:  # then the authors install it by name, with its plugins
+        by_name = " ".join(one.call.text for one in evidence.mentions if "pip install" in one.call.text)
+        tools += re.findall(r"(?<= )pytest-[a-z-]+", by_name)
     settings = "\n".join(map(folder.text, folder.matching("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")))
     tools += [name for name, (tool, sign) in _PLUGINS.items() if tool in tools and re.search(sign, settings)]
-    names = [name for name in tools if name not in requested.lower().replace("_", "-")]
+    names = [name for name in dict.fromkeys(tools) if name not in requested.lower().replace("_", "-")]
     is_package = "setup.py" in folder.files or folder.data("pyproject.toml").keys() >= {"project", "build-system"}
     is_installed = re.search(r"""(?m)(?:^|-e |--editable |install )["']?(?:file:)?\.+/?(?:[\["'# ]|$)""", requested)
     # An application's requirements are all that it needs, and tox installs the project by itself.
@@ -82,6 +100,20 @@ def _left_out(chosen: list[Candidate], folder: Folder) -> list[Candidate]:
     names = ["-e ."] * bool(is_needed and not is_installed) + names
     line = f"{install.line.partition(' install ')[0]} install {' '.join(names)}"
     return [install._replace(line=line, source=DERIVED)] if names else []
+
+
+def _bare_programs(candidate: Candidate) -> list[str]:
+    """Those that it, or its script, expects in the active environment."""
+    meaning = candidate.meaning
+    is_followed = meaning.script and calls(candidate.line)[0].words == calls(meaning.script.line)[0].words
+    is_followed = (
+        is_followed and meaning.runner not in OWN_ENVIRONMENTS and not re.search(_OWN_SET_UP, meaning.without_messages)
+    )
+    own = calls(candidate.line)
+    if any(re.search(_LAUNCHED, call.launcher) for call in own):
+        return []
+    steps = [call for call, _, _ in meaning.steps] if is_followed else []
+    return [call.words[0] for call in (*own, *steps) if not re.search(_LAUNCHED, call.launcher)]
 
 
 def _in_the_manager_s_environment(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
@@ -100,7 +132,13 @@ def _is_managed(candidate: Candidate, folder: Folder) -> bool:
 
 
 def _started_by_the_manager(candidate: Candidate, folder: Folder) -> Candidate:
-    program = candidate.line.split()[0]
+    program, manager = candidate.line.split()[0], python_manager(folder)
+    if re.fullmatch(BUILDS_A_PACKAGE, candidate.line) and manager != "pipenv":
+        return candidate._replace(line=f"{manager} build", source=USUAL)
+    if candidate.meaning.runner in ("make", "just", "task", "script") and candidate.purpose != "install":
+        tools = (python_tool(folder, name) for name in _bare_programs(candidate) if name in PYTHON_CHECKERS)
+        launcher = max((tool.rpartition(" ")[0] for tool in tools), key=len, default="")
+        return candidate._replace(line=f"{launcher} {candidate.line}") if launcher and "=" not in program else candidate
     started = python_tool(folder, program) if program in PYTHON_PROGRAMS else ""
     return candidate._replace(line=candidate.line.replace(program, started or program, 1))
 

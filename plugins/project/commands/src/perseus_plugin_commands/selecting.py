@@ -6,12 +6,18 @@ from perseus_plugin_commands.candidates import Candidate
 from perseus_plugin_manifests import Folder
 
 _PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", ".coveragerc")
+_DEMANDS_COVERAGE = r"(?m)^[^#\n]*fail.under\W+[1-9]"
+_IN_A_LOOP = r"(?is)\bforeach\b(?:(?!endforeach).)*?test"
+_FEW_SUITES = 4
 _MOST_FILES = 30
 
 
 def for_one_test(test: Candidate, folder: Folder) -> str:
     """The line with what those settings call for. Empty if nothing can select one test."""
     text = f"{test.line}\n{test.meaning.text}"
+    is_reported = test.meaning.script and test.line.startswith(test.meaning.script.line) and "coverage report" in text
+    if is_reported and re.search(_DEMANDS_COVERAGE, f"{_text(folder, *_PYTEST_SETTINGS)}\n{text}"):
+        return ""
     fit = next((fit for tool, fit in _FITS.items() if re.search(rf"(?m)(?:^|[ /])(?:{tool})(?: |$)", text)), None)
     return fit(test.line, text, folder) if fit else test.line
 
@@ -22,7 +28,7 @@ def _pytest(line: str, text: str, folder: Folder) -> str:
     is_measured = re.search(r"(?m)^addopts\b(?:.*\n[ \t]+)*?.*--cov\b(?!-)", settings) or re.search(
         r"--cov\b(?!-)", text
     )
-    is_demanded = is_measured and re.search(r"(?m)^[^#\n]*fail.under\W+[1-9]", f"{settings}\n{text}")
+    is_demanded = is_measured and re.search(_DEMANDS_COVERAGE, f"{settings}\n{text}")
     return f"{line} --no-cov" if is_demanded and not re.search(r"--no-cov|^make ", line) else line
 
 
@@ -61,15 +67,15 @@ def _ctest(line: str, text: str, folder: Folder) -> str:
     """Where a whole suite is one entry, ctest knows no test's name."""
     lists = _text(folder, "CMakeLists.txt", "*/CMakeLists.txt", "*test*/*/CMakeLists.txt", "cmake/*.cmake")
     entries = re.findall(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)", lists)
-    if (
-        not entries
-        or re.search(r"\$\{(?!PROJECT_NAME)", "".join(entries))
-        or re.search("discover_tests|_add_tests", lists)
-    ):
+    helpers = re.findall(r"(?is)\b(?:function|macro)\s*\(\s*(\w+)(?:(?!\bend[fm][ua]).)*?\badd_test\b", lists)
+    count = len(entries) + sum(len(re.findall(rf"\b{name}\s*\(", lists)) for name in helpers)
+    is_computed = re.search(r"\$\{(?!PROJECT_NAME)", "".join(entries))
+    is_many = is_computed and (count > _FEW_SUITES or re.search(_IN_A_LOOP, lists))
+    if not entries or is_many or re.search("discover_tests|_add_tests", lists):
         return line
     if re.search(r"(?i)gtest|gmock", lists) and line.endswith(" -R <name>"):
         return f"GTEST_FILTER=<Suite.Name> {line.removesuffix(' -R <name>')}"
-    return line if len(entries) > 1 else ""
+    return line if count > (_FEW_SUITES if re.search("(?i)catch2|doctest", lists) else 1) else ""
 
 
 def _text(folder: Folder, *patterns: str) -> str:

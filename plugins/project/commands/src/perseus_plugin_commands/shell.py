@@ -11,6 +11,7 @@ _LAUNCHER = re.compile(
     rf"""(?:[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"']*) |(?:time|env|exec|cross-env|fvm|uvx|xvfb-run(?: -a)?) """
     rf"|(?:uv|poetry|pdm|pipenv|rye) run (?:(?:{_TAKES_VALUE}) \S+ |-\S+ )*"
     r"|(?:npx|bunx|pnpx|pnpm exec|npm exec|yarn exec|bundle exec|mise (?:exec|x)|devbox run) (?:-\S* )*"
+    r"|(?:c8|nyc) (?:--\S+ )*(?=node |mocha|ava)"
     r"|appraisal (?:[\w.-]+ )??(?=rake|rspec)"
     r"|(?:docker[ -]compose) (?:run|exec) (?:-\S+ )*[\w-]+ "
     r"|(?:python[\d.]* -m )?coverage run (?:--\S+ )*-m |"

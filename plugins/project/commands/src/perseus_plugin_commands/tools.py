@@ -127,7 +127,7 @@ TOOLS = (
     Tool("Elixir", "format", r"mix format"),
     Tool("Elixir", "type check", r"mix dialyzer"),
     Tool("Elixir", "build", r"mix compile"),
-    Tool("Elixir", "run", r"(?:iex -S )?mix phx\.server", needs="lib/*/endpoint.ex"),
+    Tool("Elixir", "run", r"mix phx\.server", needs="lib/*/endpoint.ex"),
     Tool("Swift", "install", r"swift package resolve"),
     Tool("Swift", "test", r"swift test", selector="--filter <Name>"),
     Tool("Swift", "lint", r"swiftlint|swift[ -]format lint"),

@@ -17,8 +17,9 @@ _OTHER_JOB = re.compile(
 _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call"})
 # Flags that lean on an earlier step, or that only fill a log.
 _ONLY_FOR_CI = (
-    r" (?:--no-(?:build|restore|daemon|transfer-progress|progress)|--color[= ]always|--verbose|-v+|--stacktrace|"
-    r"--verbosity \w+|"
+    r" (?:--no-(?:build|restore|daemon|transfer-progress|progress)|--colors?[= ]always|--verbose|-v+|--stacktrace|"
+    r"--verbosity \w+|--ansi|--prefer-dist|--no-suggest|"
+    r"--(?:coverage-(?:clover|cobertura|html|xml|php)|log-junit)[= ](?!-)\S+|--coverage(?:-text(?:=\S+)?)?|"
     r"(?:-p|--python) \$\{\{[^}]*python[^}]*\}\}|"
     r"--cov(?:-report|-config|-fail-under)?[= ](?!-)\S+|--cov(?:-branch|-append)?)(?= |$)"
 )

@@ -99,6 +99,12 @@ class Folder:
             self.skip(name, error)
             return ""
 
+    def text_if_readable(self, name: str) -> str:
+        """For a file that may be compiled or huge, which is no fault of the project's."""
+        with suppress(DirectiveError):
+            return self.ctx.read_text(self.place(posixpath.normpath(name))) if self.glob(name) else ""
+        return ""
+
     def data(self, name: str, kind: DataKind | None = None) -> dict[str, Any]:
         """Empty if the file is missing or holds no map."""
         if name not in self._data:

@@ -31,7 +31,7 @@ def conventions(folder: Folder) -> dict[str, str]:
         binaries = [name for name in binaries if not re.search("gen|xtask|bench|fuzz|test|example", name)]
     binaries = strings(package.get("default-run")) or binaries
     program = main_program(dict(zip(binaries, binaries, strict=True)), package.get("name"))
-    return {
+    usual = {
         "install": "cargo fetch",
         "test": f"cargo test{scope}",
         "one test": f"cargo test{scope} <name>",
@@ -41,6 +41,15 @@ def conventions(folder: Folder) -> dict[str, str]:
         "build": f"cargo build{scope}",
         "run": when(program, f"cargo run --bin {program}"),
     }
+    return {purpose: usual[purpose] for purpose in ("lint", "format")} if _is_for_another_host(data) else usual
+
+
+def _is_for_another_host(data: dict[str, Any]) -> bool:
+    """A library that a browser or Python loads is built and tested by their tools."""
+    features = section(data, "features")
+    uses = [data.get("dependencies"), data.get("dev-dependencies"), *map(features.get, _default_features(features))]
+    is_loaded = "cdylib" in strings(section(data, "lib").get("crate-type")) and "workspace" not in data
+    return is_loaded and bool(re.search("wasm-bindgen-test|extension-module", str(uses)))
 
 
 def requirements(folder: Folder) -> Iterator[Requirement]:

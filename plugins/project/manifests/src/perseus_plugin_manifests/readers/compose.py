@@ -9,13 +9,16 @@ from perseus_plugin_manifests.ports import Port, Services, is_port
 from perseus_plugin_manifests.readers.compose_files import ComposeProject
 from perseus_plugin_manifests.stacks import COMPOSE_FILES
 
-_GETS_CERTIFICATES = r"(?im)^[^#\n]*(?:letsencrypt|certbot|\bacme[./_-])"
+_NEEDS_A_SERVER = (
+    r"(?im)^[^#\n]*(?:letsencrypt|certbot|\bacme[./_-]|PASSWORD= *#)|"
+    r"^\s+- [\"']?/(?:root|home|srv|opt|mnt|path)/[^:\n]*:"
+)
 _EXAMPLE_SETTINGS = (".env", ".env.example", ".env.sample", ".env.template", ".env.dist")
 
 
 def is_deployment(folder: Folder) -> bool:
-    """Whether its Compose file asks for public certificates, which only a server with a domain can get."""
-    return bool(re.search(_GETS_CERTIFICATES, _text(folder)))
+    """Whether its Compose file gets public certificates, or leaves paths and passwords to fill in."""
+    return bool(re.search(_NEEDS_A_SERVER, _text(folder)))
 
 
 def lacks_settings(folder: Folder) -> bool:

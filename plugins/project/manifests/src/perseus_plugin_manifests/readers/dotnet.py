@@ -116,12 +116,14 @@ def _one_test(folder: Folder) -> str:
 
 
 def _on_any_system(test: str, folder: Folder, projects: list[str]) -> str:
-    """Some targets run only on Windows, so the newest other one that all the projects share is named."""
+    """Some targets run only on Windows, and older ones need their runtimes, so the newest that all share is named."""
     targets = [names for path in projects if (names := _frameworks(folder, path))]
     is_portable = not any(re.match(r"net4|.*-windows", name) for names in targets for name in names)
-    if is_portable or all(name.endswith("-windows") for names in targets for name in names):
+    if (is_portable and all(len(names) == 1 for names in targets)) or all(
+        name.endswith("-windows") for names in targets for name in names
+    ):
         return test
-    return _on_the_newest(test, set.intersection(*targets))
+    return _on_the_newest(test, set.intersection(*targets)) or when(is_portable, test)
 
 
 def _frameworks(folder: Folder, project: str) -> set[str]:
@@ -147,6 +149,7 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
     if version := re.match(r"(\d+)\.(\d+)\.\d+", str(sdk.get("version"))):
         roll = str(sdk.get("rollForward")).lower()
         limit = "" if "major" in roll else f" <{int(version[1]) + 1}"
+        limit = f" <{version[1]}.{int(version[2]) + 1}" if limit and "minor" not in roll else limit
         yield Requirement("dotnet", f">={version[0]}{limit}", "global.json")
         return
     places = ["src/*.props", "test*/*/*proj", "src/*/*proj", "*/*proj"]

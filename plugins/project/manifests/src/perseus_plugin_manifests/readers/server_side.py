@@ -11,6 +11,7 @@ _RAKE_TASK = (
     r"""(?m)^(?:task\s*\(?\s*[:"']?([\w:-]*\w)|(?:[\w:]*::)?(Test|Rake)Task\.(?:new|create)\b[ (]*[:"']?(\w*))"""
 )
 _TEST_TASK = r"""(?m)^Rake::TestTask\.new(?:[ (]+[:"']test\b| do| \{|$)"""
+_SNIFFER = "php_codesniffer|coding-standard"
 _COMPOSER_EVENT = r"(?:pre|post)-[\w-]+"
 
 
@@ -85,7 +86,7 @@ def php_conventions(folder: Folder) -> dict[str, str]:
     programs = str(section(data, "config").get("bin-dir", "vendor/bin")).strip("/")
 
     def tool(package: str, settings: str, command: str) -> str:
-        return when(any(package in name for name in uses) and folder.glob(settings), f"{programs}/{command}")
+        return when(any(re.search(package, name) for name in uses) and folder.glob(settings), f"{programs}/{command}")
 
     own = [file for file in strings(data.get("bin")) if re.match(r"#!.*\bphp", folder.text(file))]
     test = tool("pestphp/pest", "phpunit*", "pest") or tool("phpunit/phpunit", "phpunit*", "phpunit")
@@ -94,12 +95,12 @@ def php_conventions(folder: Folder) -> dict[str, str]:
         "install": "composer install",
         "test": test,
         "one test": when(test, f"{test} --filter <name>"),
-        "lint": tool("php_codesniffer", "*phpcs.xml*", "phpcs")
+        "lint": tool(_SNIFFER, "*phpcs.xml*", "phpcs")
         or tool("laravel/pint", "composer.json", "pint --test")
         or tool("php-cs-fixer", ".php-cs-fixer*", "php-cs-fixer fix --dry-run"),
         "format": tool("laravel/pint", "composer.json", "pint")
         or tool("php-cs-fixer", ".php-cs-fixer*", "php-cs-fixer fix")
-        or tool("php_codesniffer", "*phpcs.xml*", "phpcbf"),
+        or tool(_SNIFFER, "*phpcs.xml*", "phpcbf"),
         "type check": tool("stan", "phpstan*.neon*", "phpstan analyse") or tool("vimeo/psalm", "psalm.xml*", "psalm"),
         "run": when("artisan" in folder.files, "php artisan serve") or when(len(own) == 1, f"php {''.join(own)}"),
     }

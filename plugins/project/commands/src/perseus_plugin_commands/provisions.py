@@ -1,0 +1,86 @@
+"""Whether all that a command calls is there: its scripts, targets, environments, files and dependencies' programs."""
+
+import re
+from fnmatch import fnmatchcase
+
+from perseus_plugin_commands.purposes import Meaning
+from perseus_plugin_commands.shell import Call, calls
+from perseus_plugin_manifests import LOCK_FILES, Folder, python_manager, scripts_of, section
+
+PYTHON_CHECKERS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "ty")
+PYTHON_PROGRAMS = (*PYTHON_CHECKERS, "pre-commit", "poe", "tox", "nox")
+PHP_PROGRAMS = {name: name for name in ("phpunit", "pest", "paratest", "php-cs-fixer", "pint", "psalm")}
+PHP_PROGRAMS |= {"phpcs": "cod", "phpcbf": "cod", "phpstan": "stan"}
+"""Each with a part of the name of the packages that bring it."""
+OWN_ENVIRONMENTS = ("tox", "nox", "hatch", "pixi")
+
+# After these, or on a condition, the files no longer tell what a script will find.
+_UNFORESEEABLE = r"(?m)^\W*(?:cd|pushd|if|case|curl|wget)\b|\bcomposer (?:bin|global|require)\b"
+_CALLS_BY_NAME = {"make": r"make (\w[\w-]*)", "npm": r"npm run ([\w:-]+)", "composer": r"composer run ([\w:-]+)"}
+_CALLS_A_FILE = r"(?:(?:bash|sh|python3?|node) )?((?:\./)?(?:scripts?|tools|hack|tests?)/[\w/-]+\.(?:sh|py|[mc]?js))"
+_ANY_PYTHON = r"py(?:py|thon)?[\d.]*t?|[\d.]+t?|ALL"
+
+
+def is_provided(line: str, meaning: Meaning, folder: Folder) -> bool:
+    text = meaning.without_messages
+    if re.search(_UNFORESEEABLE, text):
+        return True
+    steps = [call for part in (line, *text.split("\n")) for call in calls(part)]
+    checks = [_has_script, _has_file, _has_tox_environment, _has_php_program]
+    if meaning.runner not in OWN_ENVIRONMENTS and not re.search(r"\b(?:pip3?|pipx|tool) install", text):
+        checks.append(_has_python_program)
+    return all(check(call, folder) for call in steps for check in checks)
+
+
+def _has_script(call: Call, folder: Folder) -> bool:
+    for defined in (one for one in scripts_of(folder) if one.runner in _CALLS_BY_NAME and one.is_complete):
+        if found := re.fullmatch(_CALLS_BY_NAME[defined.runner], call.text):
+            names = (*(one.name for one in defined.items), *defined.patterns)
+            return folder.has(found[1]) or any(fnmatchcase(found[1], name) for name in names)
+    return True
+
+
+def _has_file(call: Call, folder: Folder) -> bool:
+    found = re.match(rf"{_CALLS_A_FILE}(?: |$)", " ".join(call.words))
+    # git lists a submodule as it does a file.
+    return not found or folder.has(found[1]) or found[1].removeprefix("./").split("/")[0] in folder.text(".gitmodules")
+
+
+def _has_tox_environment(call: Call, folder: Folder) -> bool:
+    """tox takes any mix of the factors that its settings name."""
+    if not (found := re.match(r"tox(?: run| r)? -e ?([\w.,-]+)(?: (?!-c)|$)", call.core)):
+        return True
+    settings = "\n".join(folder.text(one.file) for one in scripts_of(folder) if one.runner == "tox")
+    factors = (re.sub(r"[\d.]+$", "", one) for one in re.split("[,-]", found[1]) if not re.fullmatch(_ANY_PYTHON, one))
+    return all(factor in settings for factor in factors)
+
+
+def _has_php_program(call: Call, folder: Folder) -> bool:
+    name = call.core.partition(" ")[0]
+    if name not in PHP_PROGRAMS or not re.match(r"(?:\./)?vendor/bin/", call.words[0]):
+        return True
+    return PHP_PROGRAMS[name] in folder.once(php_packages)
+
+
+def php_packages(folder: Folder) -> str:
+    """The names of those that `composer install` brings."""
+    data = folder.data("composer.json")
+    names = [*section(data, "require"), *section(data, "require-dev")]
+    names += re.findall(r'"name": "([^"]+/[^"]+)"', folder.text_if_readable("composer.lock"))
+    if section(data, "extra", "bamarni-bin").get("forward-command") or "bin all" in str(data.get("scripts")):
+        names += map(folder.text, folder.glob("vendor-bin/*/composer.json"))
+    return " ".join(names)
+
+
+def _has_python_program(call: Call, folder: Folder) -> bool:
+    """A manager installs only what is locked. pip's install can be added to."""
+    name = call.words[0]
+    if name not in PYTHON_CHECKERS or re.search(r"uvx|--with|docker|mise|devbox", call.launcher):
+        return True
+    locked = folder.once(_python_lock) if python_manager(folder) else ""
+    return not locked or f'"{name}"' in locked or name in folder.text("mise.toml") + folder.text(".mise.toml")
+
+
+def _python_lock(folder: Folder) -> str:
+    places = ((one, one.first(*LOCK_FILES["Python"])) for one in (folder, *folder.parents))
+    return next((one.text_if_readable(name) for one, name in places if name), "")
