@@ -109,3 +109,15 @@ def test_all_that_a_command_calls_is_there(project, files, expected):
 def test_a_note_names_what_is_not_provided(project, files, note):
     chosen(project, files)
     assert note in project.invoke("commands").output
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Taskfile.yml": "tasks:\n  1: echo\n  null: [2]"},
+        {".github/workflows/ci.yml": "on: push\njobs:\n  a:\n    services: {1: 2}\n    steps: [run: go test ./...]"},
+        {".circleci/config.yml": "jobs: {1: {steps: [3]}}", ".gitlab-ci.yml": "1: {script: {2: 3}}"},
+    ],
+)
+def test_values_of_an_odd_type_are_passed_over(project, files):
+    assert chosen(project, GO | files)["test"] == "go test ./..."

@@ -1,18 +1,16 @@
 """The problems, each with its cure, and then all that is well in one line."""
 
-import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-from perseus_core import Context, DirectiveError, code_span, find_program, visible
+from perseus_core import Context, code_span, find_program, visible
 from perseus_directive_toolchain.dependencies import check_dependencies, environment_of, has_module, python_of
 from perseus_directive_toolchain.findings import Finding
-from perseus_directive_toolchain.needs import Place, needs_of
+from perseus_directive_toolchain.needs import needs_of
 from perseus_directive_toolchain.runtimes import check_runtimes
+from perseus_directive_toolchain.variables import check_variables
 from perseus_plugin_commands import Briefing, briefing_of
-from perseus_plugin_manifests import remembered
 
 _COMES_WITH = {
     "cargo": "rust", "npm": "node", "npx": "node", "bunx": "bun", "mix": "elixir", "iex": "elixir", "bundle": "ruby",
@@ -24,7 +22,6 @@ _UNCHECKED = {
 }
 _UNCHECKED["Ruby"] = "gems were not checked (`bundle check` does that)"
 _RUNNERS = ("make", "just", "mise", "uv")  # no install of dependencies brings these
-_NAMED_VARIABLES = 4
 
 
 def report(ctx: Context, path: str, max_bytes: int) -> str:
@@ -37,7 +34,7 @@ def report(ctx: Context, path: str, max_bytes: int) -> str:
     if not any(one.cure for one in findings):  # beside a problem, it would read as another cure
         findings += [Finding(_UNCHECKED[stack]) for stack in briefing.stacks if stack in _UNCHECKED]
     findings += _missing_programs(ctx, briefing, {one.tool for one in findings if one.tool}, environment)
-    findings += [one for place in places for one in _unset_variables(ctx, place)]
+    findings += [one for place in places for one in check_variables(ctx, place)]
     if environment:
         findings.append(Finding(f"use the environment {code_span(_shown(ctx, environment))}"))
     findings = list({one.text: one for one in findings}.values())
@@ -45,16 +42,11 @@ def report(ctx: Context, path: str, max_bytes: int) -> str:
     if well := "; ".join(one.text for one in findings if not one.cure):
         lines.append(f"- {'Otherwise' if lines else 'Found'}: {well}.")
     problems, shown = sum(bool(one.cure) for one in findings), len(lines)
-    while (
-        len(
-            (
-                text := "\n".join(lines[:shown] + [f"- Problems left out: {problems - shown}."] * (shown < problems))
-            ).encode()
-        )
-        > max_bytes
-    ):
+    while True:
+        text = "\n".join(lines[:shown] + [f"- Problems left out: {problems - shown}."] * (shown < problems))
+        if len(text.encode()) <= max_bytes:
+            return text
         shown -= 1
-    return text
 
 
 def _missing_programs(
@@ -91,43 +83,6 @@ def _missing_programs(
             if purposes == ["run"] and {"install", "run"} <= in_python.keys() and in_python["run"].line == name:
                 cure = f"run {code_span(in_python['install'].line)}"  # the published one is not this checkout's
             yield Finding(f"{code_span(visible(name))} (for {', '.join(dict.fromkeys(purposes))}) is not on PATH", cure)
-
-
-def _unset_variables(ctx: Context, place: Place) -> Iterator[Finding]:
-    if not place.variables or ctx.options.public_only:
-        return
-    file, example = (posixpath.join(place.path, name) for name in (".env", place.example))
-    files = [name for name in (file, f"{file}.local") if (ctx.workspace / name).is_file()]
-    ctx.track(ctx.workspace / file)
-    given = {name for one in files for name in _names_with_values(ctx, one)}
-    unset = [name for name in place.variables if name not in given and not ctx.peek_env(name)]
-    if not files and unset:
-        blank = [name for name in unset if not place.variables[name]]
-        cure = f"copy {code_span(visible(example))} to it" + f", and fill in what you need of {_names(blank)}" * bool(
-            blank
-        )
-        yield Finding(f"There is no {code_span(visible(file))}", cure)
-    elif unset:
-        yield Finding(
-            f"No value for {_names(unset)} of {code_span(visible(example))}",
-            f"set what you need in {code_span(visible(file))}",
-        )
-
-
-def _names_with_values(ctx: Context, file: str) -> list[str]:
-    def read() -> list[str]:
-        with suppress(DirectiveError):
-            return [name for name, value in ctx.read_data(file, "dotenv").items() if value]
-        return []
-
-    return list(remembered(ctx, f"names in {file}", read))
-
-
-def _names(names: list[str]) -> str:
-    rest = len(names) - _NAMED_VARIABLES
-    return ", ".join(code_span(visible(name[:50])) for name in names[:_NAMED_VARIABLES]) + f" and {rest} more" * (
-        rest > 0
-    )
 
 
 def _shown(ctx: Context, path: Path) -> str:

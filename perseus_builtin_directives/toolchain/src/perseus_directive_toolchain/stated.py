@@ -66,8 +66,7 @@ def _is_on_stable(folder: Folder, declared: list[Requirement]) -> bool:
 
 def _workflows(folder: Folder) -> str:
     root = (folder, *folder.parents)[-1]
-    files = [*root.glob(".github/workflows/*.y*ml"), *root.glob(".github/actions/*/action.y*ml")]
-    return "\n".join(map(root.text, files[:40]))
+    return root.text_of_all(".github/workflows/*.y*ml", ".github/actions/*/action.y*ml")
 
 
 def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | None:

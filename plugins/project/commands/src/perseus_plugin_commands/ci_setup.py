@@ -25,8 +25,7 @@ def set_up_by_ci(test: Candidate, evidence: Evidence) -> str:
     runs = _runs_of(test, evidence)
     steps = [line for line in in_all([_steps_before(one, test, evidence) for one in runs]) if line not in test.line]
     services = in_all([re.findall(_SERVICES, " ".join(one.job.services)) for one in runs])
-    folder = evidence.folder
-    read = "\n".join(folder.text(file) for pattern in _SET_UP_FILES if runs for file in folder.glob(pattern))
+    read = evidence.folder.text_of_all(*_SET_UP_FILES) if runs else ""
     given = [dict(one.job.variables) for one in runs]
     variables = [
         f"`{name}={'|'.join(dict.fromkeys(value for one in given for value in one[name].split('|')))}`"

@@ -79,7 +79,7 @@ class Equipment:
     def composes_itself(self) -> bool:
         """Whether a bare `up` runs the project, and not just its database."""
         starts = any(one.line == "docker compose up" for found in scripts_of(self.folder) for one in found.items)
-        text = "\n".join(map(self.folder.text, self.folder.glob("*compose*.y*ml")))
+        text = self.folder.text_of_all("*compose*.y*ml")
         # Among dozens of services, one names those that one wants.
         is_small = starts and sum(len(one.services) for one in declared_ports(self.folder)) <= _MOST_SERVICES
         if re.search(r"(?m)^\s+(?:build|context): \W*(?:tests?|examples?|demo|e2e)\b", text):

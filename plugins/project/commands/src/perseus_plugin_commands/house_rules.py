@@ -59,7 +59,7 @@ class HouseRules:
         if program in ("mvnw", "gradlew"):
             return "./"
         if program in ("rspec", "rubocop", "standardrb", "rake", "rails"):
-            gems = "".join(map(self._folder.text, self._folder.matching("Gemfile", "*.gemspec")))
+            gems = self._folder.text_of_all("Gemfile", "*.gemspec")
             return "bundle exec " if re.search(rf"""["']{program[:7]}""", gems) else ""
         if program == "gulp" or any(tool.stack == "Node" and tool.needs for tool, _ in tools_of(call.core)):
             return f"{node_launcher(self._folder)} "

@@ -44,7 +44,7 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], evidence: 
     is_prepared = first in text or re.search(_NEEDS_NO_CLIENT, text)
     test = next((one for one in tests if "test" in purpose and (one.meaning.stack == stack or len(tests) == 1)), None)
     in_ci = set_up_by_ci(test, evidence) if test else ""
-    notes = {
+    notes: dict[str, object] = {
         f"CI {in_ci}": in_ci and purpose == "test",
         "set up as for all tests": in_ci and purpose == "one test",
         "after the build": "test" in purpose and re.search(r"ctest |meson test |^\./build/", line),

@@ -93,7 +93,7 @@ def _through_environments(test: Candidate, folder: Folder) -> str:
     """Where tox or nox makes the environment, no other may have the tests' dependencies."""
     call = calls(test.line)[-1]
     files, hands_on = _POSARGS.get(call.words[0], ((), ""))
-    text = "\n".join(map(folder.text, folder.matching(*files)))
+    text = folder.text_of_all(*files)
     if call.words == ("tox",):
         # Where no setting depends on an environment's name, this machine's Python gets them all.
         name = "<environment>" if re.search(r"(?m)^\s+[\w.,!{}-]+: ", text) else "py"

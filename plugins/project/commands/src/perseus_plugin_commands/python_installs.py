@@ -7,6 +7,7 @@ from perseus_plugin_commands.arguments import arguments_of
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS, PYTHON_CHECKERS, PYTHON_PROGRAMS
+from perseus_plugin_commands.selecting import ADDED_OPTIONS, PYTEST_SETTINGS
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
 
@@ -16,13 +17,12 @@ _FOR_DEVELOPERS = r" -r \S*(?:dev|test)\S*| --group (?:dev|tests?)\b"
 _LAUNCHED = r"(?<!coverage )run |uvx|exec |venv/"
 _OWN_SET_UP = r"\bactivate\b|\binstall\b"
 _ON_PYPI = frozenset(PYTHON_PROGRAMS) - {"poe"}
-_ADDED_OPTIONS = r"(?m)^addopts\b(?:.*\n[ \t]+)*?[^#\n]*"
 # Each with its tool, and the setting that the tool rejects without it.
 _PLUGINS = {
     "tox-uv": ("tox", r"uv-venv"),
-    "pytest-cov": ("pytest", rf"{_ADDED_OPTIONS}--cov\b"),
-    "pytest-xdist": ("pytest", rf"{_ADDED_OPTIONS}(?:--numprocesses|(?<![\w-])-n\b)"),
-    "pytest-timeout": ("pytest", rf"{_ADDED_OPTIONS}--timeout\b"),
+    "pytest-cov": ("pytest", rf"{ADDED_OPTIONS}--cov\b"),
+    "pytest-xdist": ("pytest", rf"{ADDED_OPTIONS}(?:--numprocesses|(?<![\w-])-n\b)"),
+    "pytest-timeout": ("pytest", rf"{ADDED_OPTIONS}--timeout\b"),
     "pytest-django": ("pytest", r"(?m)^DJANGO_SETTINGS_MODULE\b"),
     "pytest-asyncio": ("pytest", r"(?m)^asyncio_mode\b"),
 }
@@ -90,7 +90,7 @@ def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
     if "pytest" in tools and "pytest" not in requested:  # then the authors install it by name, with its plugins
         by_name = " ".join(one.call.text for one in evidence.mentions if "pip install" in one.call.text)
         tools += re.findall(r"(?<= )pytest-[a-z-]+", by_name)
-    settings = "\n".join(map(folder.text, folder.matching("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")))
+    settings = folder.text_of_all(*PYTEST_SETTINGS)
     tools += [name for name, (tool, sign) in _PLUGINS.items() if tool in tools and re.search(sign, settings)]
     names = [name for name in dict.fromkeys(tools) if name not in requested.lower().replace("_", "-")]
     is_package = "setup.py" in folder.files or folder.data("pyproject.toml").keys() >= {"project", "build-system"}

@@ -5,18 +5,18 @@ import re
 from perseus_plugin_commands.candidates import Candidate
 from perseus_plugin_manifests import Folder
 
-_PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", ".coveragerc")
+PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", ".coveragerc")
+ADDED_OPTIONS = r"(?m)^addopts\b(?:.*\n[ \t]+)*?[^#\n]*"
 _DEMANDS_COVERAGE = r"(?m)^[^#\n]*fail.under\W+[1-9]"
 _IN_A_LOOP = r"(?is)\bforeach\b(?:(?!endforeach).)*?test"
 _FEW_SUITES = 4
-_MOST_FILES = 30
 
 
 def for_one_test(test: Candidate, folder: Folder) -> str:
     """The line with what those settings call for. Empty if nothing can select one test."""
     text = f"{test.line}\n{test.meaning.text}"
     is_reported = test.meaning.script and test.line.startswith(test.meaning.script.line) and "coverage report" in text
-    if is_reported and re.search(_DEMANDS_COVERAGE, f"{_text(folder, *_PYTEST_SETTINGS)}\n{text}"):
+    if is_reported and re.search(_DEMANDS_COVERAGE, f"{folder.text_of_all(*PYTEST_SETTINGS)}\n{text}"):
         return ""
     fit = next((fit for tool, fit in _FITS.items() if re.search(rf"(?m)(?:^|[ /])(?:{tool})(?: |$)", text)), None)
     return fit(test.line, text, folder) if fit else test.line
@@ -24,22 +24,20 @@ def for_one_test(test: Candidate, folder: Folder) -> str:
 
 def _pytest(line: str, text: str, folder: Folder) -> str:
     """One test alone cannot meet a demand for coverage."""
-    settings = _text(folder, *_PYTEST_SETTINGS)
-    is_measured = re.search(r"(?m)^addopts\b(?:.*\n[ \t]+)*?.*--cov\b(?!-)", settings) or re.search(
-        r"--cov\b(?!-)", text
-    )
+    settings = folder.text_of_all(*PYTEST_SETTINGS)
+    is_measured = re.search(rf"{ADDED_OPTIONS}--cov\b(?!-)", settings) or re.search(r"--cov\b(?!-)", text)
     is_demanded = is_measured and re.search(_DEMANDS_COVERAGE, f"{settings}\n{text}")
     return f"{line} --no-cov" if is_demanded and not re.search(r"--no-cov|^make ", line) else line
 
 
 def _jest(line: str, text: str, folder: Folder) -> str:
-    settings = _text(folder, "package.json", "jest.config.*")
+    settings = folder.text_of_all("package.json", "jest.config.*")
     is_measured = "--coverage" in (line if "jest" in line else text) or re.search(r"collectCoverage\W+true", settings)
     return f"{line} --coverage=false" if is_measured and "coverageThreshold" in settings and "<file>" in line else line
 
 
 def _vitest(line: str, text: str, folder: Folder) -> str:
-    settings = _text(folder, "vite*.config.*")
+    settings = folder.text_of_all("vite*.config.*")
     is_measured = "--coverage" in (line if "vitest" in line else text) or re.search(
         r"coverage: \{\s*enabled: true", settings
     )
@@ -48,12 +46,14 @@ def _vitest(line: str, text: str, folder: Folder) -> str:
 
 def _mocha(line: str, text: str, folder: Folder) -> str:
     """A file is added to those that the settings name."""
-    names_files = re.search(r"\bspec\W? *:", _text(folder, ".mocharc*") + str(folder.data("package.json").get("mocha")))
+    names_files = re.search(
+        r"\bspec\W? *:", folder.text_of_all(".mocharc*") + str(folder.data("package.json").get("mocha"))
+    )
     return line.replace("<file>", "--grep <name>") if names_files else line
 
 
 def _borp(line: str, text: str, folder: Folder) -> str:
-    files = _text(folder, ".borp.y*ml")
+    files = folder.text_of_all(".borp.y*ml")
     return line if "files:" not in files else "" if ".ts" in files else "node --test <file>"
 
 
@@ -65,7 +65,7 @@ def _maven(line: str, text: str, folder: Folder) -> str:
 
 def _ctest(line: str, text: str, folder: Folder) -> str:
     """Where a whole suite is one entry, ctest knows no test's name."""
-    lists = _text(folder, "CMakeLists.txt", "*/CMakeLists.txt", "*test*/*/CMakeLists.txt", "cmake/*.cmake")
+    lists = folder.text_of_all("CMakeLists.txt", "*/CMakeLists.txt", "*test*/*/CMakeLists.txt", "cmake/*.cmake")
     entries = re.findall(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)", lists)
     helpers = re.findall(r"(?is)\b(?:function|macro)\s*\(\s*(\w+)(?:(?!\bend[fm][ua]).)*?\badd_test\b", lists)
     count = len(entries) + sum(len(re.findall(rf"\b{name}\s*\(", lists)) for name in helpers)
@@ -76,10 +76,6 @@ def _ctest(line: str, text: str, folder: Folder) -> str:
     if re.search(r"(?i)gtest|gmock", lists) and line.endswith(" -R <name>"):
         return f"GTEST_FILTER=<Suite.Name> {line.removesuffix(' -R <name>')}"
     return line if count > (_FEW_SUITES if re.search("(?i)catch2|doctest", lists) else 1) else ""
-
-
-def _text(folder: Folder, *patterns: str) -> str:
-    return "\n".join(folder.text(file) for pattern in patterns for file in folder.glob(pattern)[:_MOST_FILES])
 
 
 _FITS = {"pytest|tox": _pytest, "jest": _jest, "vitest": _vitest, "mocha": _mocha, "borp": _borp, "mvnw?": _maven,

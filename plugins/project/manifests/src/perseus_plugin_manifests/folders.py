@@ -22,6 +22,7 @@ SKIPPED = frozenset({
 })  # fmt: skip
 _PACKAGE_HOLDERS = frozenset({"packages", "apps", "services", "libs", "crates", "modules", "plugins", "projects"})
 _MOST_FOLDERS = 5000
+_MOST_FILES = 40
 
 T = TypeVar("T")
 
@@ -99,6 +100,10 @@ class Folder:
             self.skip(name, error)
             return ""
 
+    def text_of_all(self, *patterns: str) -> str:
+        """Of the files that these relative patterns name."""
+        return "\n".join(self.text(file) for pattern in patterns for file in self.glob(pattern)[:_MOST_FILES])
+
     def text_if_readable(self, name: str) -> str:
         """For a file that may be compiled or huge, which is no fault of the project's."""
         with suppress(DirectiveError):
@@ -149,7 +154,8 @@ def section(data: Any, *keys: str) -> dict[str, Any]:
     """The map at these keys; an empty one where a manifest has anything else."""
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
-    return data if isinstance(data, dict) else {}
+    # YAML allows keys of any type, and no manifest has a use for them.
+    return {key: value for key, value in data.items() if isinstance(key, str)} if isinstance(data, dict) else {}
 
 
 def strings(value: Any) -> list[str]:

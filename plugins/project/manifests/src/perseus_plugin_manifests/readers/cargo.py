@@ -86,8 +86,8 @@ def _members_versions(folder: Folder, data: dict[str, Any]) -> dict[str, str]:
 
 def _formats_nightly(folder: Folder) -> bool:
     """The stable formatter skips these settings, and so would rewrite every file."""
-    settings = "".join(map(folder.text, folder.matching("rustfmt.toml", ".rustfmt.toml")))
-    pinned = "".join(map(folder.text, folder.matching("rust-toolchain.toml", "rust-toolchain")))
+    settings = folder.text_of_all("rustfmt.toml", ".rustfmt.toml")
+    pinned = folder.text_of_all("rust-toolchain.toml", "rust-toolchain")
     return bool(re.search(_NIGHTLY_SETTING, settings)) and "nightly" not in pinned
 
 

@@ -55,7 +55,7 @@ def _targets_windows(folder: Folder, solution: str) -> bool:
     """Whether it holds a desktop program, for which other systems refuse even to restore."""
     listed = re.findall(r'"([^"\n]*proj)"', folder.text(solution))[:_MOST_PROJECTS]
     patterns = [f"{solution}/../{one}".replace("\\", "/") for one in (*listed, "Directory.Build.props")]
-    text = "\n".join(folder.text(file) for pattern in patterns for file in folder.glob(pattern))
+    text = folder.text_of_all(*patterns)
     return bool(re.search(r"<TargetFrameworks?>[^<]*-windows", text)) and "EnableWindowsTargeting" not in text
 
 

@@ -22,7 +22,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     programs = [path for path in _programs(folder) if not re.search(r"gen|tool|docs|test|release|bench|lint", path)]
     module = re.search(r"(?m)^module\s+(\S+?)(?:/v\d+)?\s*$", folder.text("go.mod"))
     main = [path for path in programs if path in (".", f"./cmd/{module[1].rpartition('/')[2] if module else ''}")]
-    settings = "".join(map(folder.text, folder.glob(".golangci.y*ml")))
+    settings = folder.text_of_all(".golangci.y*ml")
     missing = _missing_files(folder)
     # It would start, but without the web client that it serves.
     clients = [file for file in _manifests(folder) if _builds_a_client(folder, file)]

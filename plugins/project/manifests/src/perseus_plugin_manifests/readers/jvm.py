@@ -128,7 +128,7 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
     else:
         asked = [(one, top) for one in re.findall(_GRADLE_JAVA, _script(folder))]
         asked += [(one, _CATALOG) for one in re.findall(_CATALOG_JAVA, folder.text(_CATALOG)) if not asked]
-        if "foojay" in "".join(map(folder.text, folder.matching("settings.gradle", "settings.gradle.kts"))):
+        if "foojay" in folder.text_of_all("settings.gradle", "settings.gradle.kts"):
             asked = []  # Gradle downloads the one that it compiles with
         asked += [("17", _WRAPPER)] * bool(re.search(r"gradle-(?:9|\d\d)\.", folder.text(_WRAPPER)))
     version, file = max(asked, key=lambda one: int(one[0]), default=("", top))

@@ -66,7 +66,7 @@ def _test_switch(text: str) -> str:
 
 def meson(folder: Folder) -> Iterator[Commands]:
     if "meson.build" in folder.files and re.search(r"(?m)^project\s*\(", folder.text("meson.build")):
-        options = "".join(map(folder.text, folder.matching("meson.options", "meson_options.txt")))
+        options = folder.text_of_all("meson.options", "meson_options.txt")
         off = re.search(
             rf"(?i)option\(\s*'({_TEST_OPTION}|(?:unit_?)?tests?)'[^)]*value\s*:\s*(false|'disabled')", options
         )

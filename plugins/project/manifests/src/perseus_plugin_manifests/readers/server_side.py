@@ -26,7 +26,7 @@ def rake_tasks(folder: Folder) -> Iterator[Commands]:
 
 
 def ruby_conventions(folder: Folder) -> dict[str, str]:
-    gems = "\n".join(map(folder.text, folder.matching("Gemfile", "*.gemspec")))
+    gems = folder.text_of_all("Gemfile", "*.gemspec")
     rails = folder.has("bin/rails") and folder.has("config/application.rb")
     specs, tests = (
         sum(len(folder.glob(f"{name}/{'*/' * depth}*_{name}.rb")) for depth in range(4)) for name in ("spec", "test")
