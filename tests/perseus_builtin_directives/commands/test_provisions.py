@@ -36,6 +36,15 @@ CASES = {
         LOCKED | {"Makefile": "test:\n\tpytest"},
         {"test": "uv run make test"},
     ),
+    "one in a group that uv leaves out": (
+        UV | {"pyproject.toml": "[dependency-groups]\ntyping = ['mypy']", "AGENTS.md": "Run `uv run mypy`."},
+        {"install": "uv sync", "type check": "uv run --group typing mypy"},
+    ),
+    "a gem that is not in the bundle": (
+        {"Gemfile": "", "a.rb": "", ".rubocop.yml": ""} | workflow("bundle exec rubocop"),
+        {"lint": None},
+    ),
+    "a Mix task without its package": (MIX | {"AGENTS.md": "Run `mix credo`."}, {"lint": None}),
     "pip is told of a target's tool": (
         PIP | {"Makefile": "lint:\n\tflake8"},
         {"install": "pip install -e . | pip install flake8", "lint": "make lint"},

@@ -18,6 +18,15 @@ OWN_ENVIRONMENTS = ("tox", "nox", "hatch", "pixi")
 _UNFORESEEABLE = r"(?m)^\W*(?:cd|pushd|if|case|curl|wget)\b|\bcomposer (?:bin|global|require)\b"
 _CALLS_BY_NAME = {"make": r"make (\w[\w-]*)", "npm": r"npm run ([\w:-]+)", "composer": r"composer run ([\w:-]+)"}
 _CALLS_A_FILE = r"(?:(?:bash|sh|python3?|node) )?((?:\./)?(?:scripts?|tools|hack|tests?)/[\w/-]+\.(?:sh|py|[mc]?js))"
+_GEM_LISTS = ("Gemfile*", "*.gemspec", "gems.rb", "gemfiles/*")
+# A command, what shows the package that brings it if that is not its own name, and where that is declared.
+_DEPENDENCIES = (
+    (r"bundle exec (rspec|steep)", "", _GEM_LISTS),
+    (r"bundle exec (?:rubocop|standardrb)", "rubocop|standard|style", _GEM_LISTS),
+    (r"mix credo", "credo", ("mix.exs",)),
+    (r"mix dialyzer", "dialyx", ("mix.exs",)),
+    (r"pnpm exec (eslint|prettier|vitest|jest|mocha|biome|oxlint)", "", ("package.json",)),
+)
 _ANY_PYTHON = r"py(?:py|thon)?[\d.]*t?|[\d.]+t?|ALL"
 
 
@@ -26,7 +35,7 @@ def is_provided(line: str, meaning: Meaning, folder: Folder) -> bool:
     if re.search(_UNFORESEEABLE, text):
         return True
     steps = [call for part in (line, *text.split("\n")) for call in calls(part)]
-    checks = [_has_script, _has_file, _has_tox_environment, _has_php_program]
+    checks = [_has_script, _has_file, _has_tox_environment, _has_php_program, _has_dependency]
     if meaning.runner not in OWN_ENVIRONMENTS and not re.search(r"\b(?:pip3?|pipx|tool) install", text):
         checks.append(_has_python_program)
     return all(check(call, folder) for call in steps for check in checks)
@@ -70,6 +79,14 @@ def php_packages(folder: Folder) -> str:
     if section(data, "extra", "bamarni-bin").get("forward-command") or "bin all" in str(data.get("scripts")):
         names += map(folder.text, folder.glob("vendor-bin/*/composer.json"))
     return " ".join(names)
+
+
+def _has_dependency(call: Call, folder: Folder) -> bool:
+    for pattern, package, files in _DEPENDENCIES:
+        if found := re.match(rf"(?:{pattern})(?: |$)", call.text):
+            texts = (one.text_of_all(*files) for one in (folder, *folder.parents))
+            return any(re.search(package or found[1], text) for text in texts)
+    return True
 
 
 def _has_python_program(call: Call, folder: Folder) -> bool:

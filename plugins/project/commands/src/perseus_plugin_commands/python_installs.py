@@ -36,9 +36,12 @@ def in_one_environment(chosen: list[Candidate], found: list[Candidate], evidence
     )
     chosen = _in_the_manager_s_environment(chosen, found, folder) if is_in_use else chosen
     is_managed = any(_is_managed(one, folder) for one in chosen)
-    chosen = [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
+    given, chosen = chosen, [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
     install = next((one for one in chosen if (one.purpose, one.meaning.stack) == ("install", "Python")), None)
-    chosen = [_after(install.line, one, folder) if install and one.source == USUAL else one for one in chosen]
+    chosen = [
+        _after(install.line, one, folder) if install and (one.source == USUAL or one not in given) else one
+        for one in chosen
+    ]
     return [_as_pip_needs_it(one, folder) if _is_pip(one) else one for one in chosen + _left_out(chosen, evidence)]
 
 
@@ -52,7 +55,7 @@ def _as_pip_needs_it(install: Candidate, folder: Folder) -> Candidate:
 
 
 def _after(install: str, guess: Candidate, folder: Folder) -> Candidate:
-    """A convention does not ask uv again for what the install has brought."""
+    """A line of our own making does not ask uv again for what the install has brought."""
     if not (found := re.match(r"uv run (?:--(extra|group) (\S+) )?(\S+)", guess.line)):
         return guess
     kind, name, program = found.groups()
@@ -139,8 +142,10 @@ def _started_by_the_manager(candidate: Candidate, folder: Folder) -> Candidate:
         tools = (python_tool(folder, name) for name in _bare_programs(candidate) if name in PYTHON_CHECKERS)
         launcher = max((tool.rpartition(" ")[0] for tool in tools), key=len, default="")
         return candidate._replace(line=f"{launcher} {candidate.line}") if launcher and "=" not in program else candidate
-    started = python_tool(folder, program) if program in PYTHON_PROGRAMS else ""
-    return candidate._replace(line=candidate.line.replace(program, started or program, 1))
+    # uv is told of a group or an extra that its default environment lacks.
+    found = re.match(r"(?:uv run )?(\S+)", candidate.line)
+    started = python_tool(folder, found[1]) if found and found[1] in PYTHON_PROGRAMS else ""
+    return candidate._replace(line=started + candidate.line[found.end() :]) if found and started else candidate
 
 
 def _with_an_install_that_serves(chosen: list[Candidate], found: list[Candidate], folder: Folder) -> list[Candidate]:
