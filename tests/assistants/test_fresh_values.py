@@ -1,5 +1,9 @@
 """What the model is sent, from the first request to the one after compaction."""
 
+import json
+
+import pytest
+
 LONG_ANSWER = {"text": " ".join(map(str, range(9000)))}  # or a summary would save nothing, and be thrown away
 
 
@@ -22,6 +26,19 @@ def test_a_conversation_holds_the_current_branch_throughout(project, assistant):
     assert "MOCK_SUMMARY" in compacted.text
     assert (told(compacted, "old-branch"), told(compacted, "new-branch") > 0) == (0, True)
     assert "hook error" not in assistant.output.lower()
+
+
+@pytest.mark.parametrize("loser", ["sessionStart", "userPromptSubmitted"])
+def test_copilot_is_told_once_whichever_of_its_first_two_hooks_wins(project, start, loser):
+    assistant = start("copilot")
+    settings = json.loads((project.root / ".github/hooks/perseus.json").read_text("utf-8"))
+    for entry in settings["hooks"][loser]:
+        entry["bash"] = f"sleep 2; {entry['bash']}"
+    project.write(".github/hooks/perseus.json", json.dumps(settings))
+    [first] = assistant.ask("FIRST_PROMPT", [{"text": "Done"}])
+    project.git("switch", "-qc", "new-branch")
+    [resumed] = assistant.ask("SECOND_PROMPT", [{"text": "Done"}], resume=True)
+    assert (told(first, "old-branch"), told(resumed, "old-branch"), told(resumed, "new-branch")) == (1, 0, 1)
 
 
 def test_a_subagent_is_told_too(assistant):

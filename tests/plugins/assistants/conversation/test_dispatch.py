@@ -155,7 +155,7 @@ def test_a_quiet_tool_event_opens_no_engine(project):
 def test_copilots_races_give_one_start_and_lose_no_compaction(project):
     add_plugin(project, "counter", COUNT, "start")
     talk = Talk(project, "copilot")
-    assert (talk.prompt(), talk.start("new")) == ("start/new 1 of 1", "")
+    assert (talk.prompt(), talk.start("new")) == ("", "start/new 1 of 1")
     transcript = project.write("../events.jsonl", "{}\n")
     talk.reply("pause", "compaction", transcriptPath=str(transcript))
     assert talk.hears("tool") == ""

@@ -75,6 +75,29 @@ def test_older_news_is_not_the_last_word_where_a_resume_drops_the_start(project)
     assert "Version 3." in talk.prompt()
 
 
+def test_a_prompt_that_overtakes_its_start_only_corrects_older_news(project):
+    project.write_source("Version @{read version.txt}.\n")
+    talk = Talk(project, "copilot")
+
+    def run(version, source):
+        project.write("version.txt", version)
+        return [f"Version {version}." in heard for heard in (talk.prompt(), talk.start(source))]
+
+    assert run("1", "new") == [False, True]
+    talk.reply("pause", "exit")
+    assert run("2", "resume") == [False, True]
+    project.write("version.txt", "3")
+    assert "Version 3." in talk.prompt()
+    talk.reply("pause", "exit")
+    assert run("4", "resume") == [True, True]
+
+
+def test_a_start_that_never_follows_its_prompt_is_made_up_for(project):
+    project.write_source(RULES)
+    talk = Talk(project, "copilot")
+    assert (talk.prompt(), talk.hears("tool").strip()) == ("", RULES.strip())
+
+
 def test_a_start_that_failed_is_made_up_for(project):
     project.write_source(RULES)
     config = project.write(".perseus/config.yaml", "render: [unclosed\n")

@@ -75,6 +75,8 @@ class Hook(NamedTuple):
     """What it writes to its transcript once it has compacted."""
     extra: Mapping[str, Any] = {}
     """Keys that an entry needs besides the command."""
+    races_start: bool = False
+    """It runs the hooks of its start and of its first prompt at once, and waits for both."""
 
     def entry(self, command: str, timeout_s: int) -> dict[str, Any]:
         kind = {"type": "command"} if self.typed else {}

@@ -190,6 +190,7 @@ _WITH_HOOK = (
             drops_start=True,
             restarts=False,
             compaction_mark='"type":"session.compaction_complete","data":{"success":true',
+            races_start=True,
         ),
         mcp=Mcp(".github/mcp.json", personal="~/.copilot/mcp-config.json", strips_environment=True),
         signs=(".github/copilot-instructions.md", ".github/hooks", "~/.copilot"),

@@ -37,6 +37,7 @@ class Course:
         payload, event, state = self._payload, self._payload.event, self._state
         assert event is not None
         cause = payload.cause()
+        is_early = self._precedes_start(event.kind, cause)
         if event.kind == "start":
             # A compaction can end with the last turn, too late for any answer of that run.
             is_owed = cause == "resume" and (self._has_compacted(cause) or state.get("owed") == "compaction")
@@ -48,6 +49,11 @@ class Course:
         # Hermes has one event for both. With nothing kept, only its word tells the first turn from the others.
         if payload.data.get("is_first_turn", "unkept" in state and event.name == payload.hook.event) is True:
             state["owed"] = "new"
+        if is_early:
+            # A start sent with the prompt would stay in the history, and be stale after a resume.
+            if self._owed() == "new":
+                state["owed"] = "new"
+            return [("prompt", "new" if state.get("owed") == "new" else "resume")]
         owed = self._owed() if event.heard and event.kind != "pause" else ""
         # Qwen reports an empty prompt after each tool.
         is_idle = event.kind == "prompt" and payload.data.get("prompt") == ""
@@ -64,6 +70,13 @@ class Course:
         if "twin" in self._state and self._state["twin"][1] is None:
             self._state["twin"][1] = time.time()
 
+    def _precedes_start(self, kind: Kind, cause: Cause) -> bool:
+        """Whether this is the first prompt of a run, and has overtaken the hook of its start."""
+        if self.subagent or not self._payload.hook.races_start:
+            return False
+        was_running, self._state["running"] = self._state.get("running"), cause != "exit"
+        return kind == "prompt" and not was_running
+
     def _owed(self) -> Cause:
         if self.subagent:
             return "" if self.subagent in self._models else "subagent"
@@ -75,12 +88,8 @@ class Course:
         payload = self._payload
         forgets = cause in ("new", "compaction") or (cause == "resume" and payload.hook.drops_start)
         is_own_event = payload.event is not None and payload.event.kind == "start"
-        # Copilot runs its first two hooks at once, and the prompt's may have made the start already.
-        is_late = self._state.pop("started_early", False) and cause == "new"
-        if is_own_event and forgets and (self._is_twin() or is_late):
+        if is_own_event and forgets and self._is_twin():
             return []
-        if not is_own_event and cause == "new" and payload.hook.drops_start:
-            self._state["started_early"] = True
         if forgets or self.subagent not in self._models:
             self._models[self.subagent] = {}
         if not self.subagent:
