@@ -1,87 +1,57 @@
 # Model-labelled from each repository's guides, CI and manifests, before Perseus was run on it.
 # Each value is a pattern of the acceptable answers. A question that a repository does not answer is left out.
-jazzband/django-silk@e015b288:
-  # The tests need both the package and requirements.txt, and run in project/.
-  install: (python3? -m )?pip install(?=.* -r requirements\.txt)(?=.* -e "?\.) .*
-  test: (cd project && )?(DB_\w+=\S+ )*(python3? manage\.py test|(python3? -m )?pytest)|tox( -v| -e \S+-sqlite3)?
-  one test: (cd project && )?(DB_\w+=\S+ )*(python3? manage\.py test|(python3? -m )?pytest) .*<.*
-  lint: pre-commit run( flake8)? (-a|--all-files)|flake8( \.| silk)?
-  format: pre-commit run( autopep8| isort)? (-a|--all-files)|autopep8 .*(-r|--recursive).*
-  build: python3? -m build|uv build
-  run: (cd project && )?(DB_\w+=\S+ )*python3? (project/)?manage\.py runserver
+python-trio/trustme@0ab09d8f:
+  # Either nox, which installs the rest, or both the package and what its tests need.
+  install: (python3? -m |uv )?pip install (--upgrade |-U )?nox|(pipx|uv tool) install nox|(?=.* -r test-requirements\.(txt|in))(?=.* (-e )?"?\."?( |$)).*pip install .*
+  test: (python3? -m |uvx )?nox (-s|--session|-e) test(-3\.\d+)?|(python3? -m |coverage run (--parallel-mode )?-m )?pytest( -W error| -ra| -s| tests/?)*
+  one test: ((python3? -m |uvx )?nox (-s|--session|-e) test(-3\.\d+)? --|(python3? -m )?pytest) .*<.*
+  # The session `lint` runs black, isort and mypy.
+  lint: (python3? -m |uvx )?nox (-s|--session|-e) lint
+  format: (python3? -m |uvx )?nox (-s|--session|-e) lint|black (\.|src(/trustme)? tests( noxfile\.py)?)( && isort --profile black .*)?
+  type check: (python3? -m |uvx )?nox (-s|--session|-e) lint|(python3? -m )?mypy (\.|src(/trustme)?/?( tests)?( noxfile\.py)?)
+  build: python3? -I?m build|uv build|hatch build|pipx run build
+  run: (uv run )?(python3? -m )?trustme( .*)?
   versions: python.*3\.10
-borgmatic-collective/borgmatic@5f0786ef:
-  install: uv tool install (--editable|-e) \.|(uv )?pip install(?=.* -r test_requirements\.txt)(?=.* -e \.) .*
-  test: tox( -e (test|py3\d+))?|pytest
-  # Without --no-cov, a part of the tests fails the demand for full coverage.
-  one test: (tox -e (test|py3\d+) --|pytest)(?=.* --no-cov) .*<.*
-  lint: tox -e lint(-fix)?|(uvx )?ruff check( \.)?
-  format: tox -e format|(uvx )?ruff format( \.)?
-  build: uv build|python3? -m build
-  run: (uv run )?borgmatic( .*)?
-  versions: python.*3\.(9|10)
-vercel/swr@7173e55b:
-  install: (corepack )?pnpm (install|i)( --frozen-lockfile)?
-  test: pnpm (run )?test|pnpm (exec )?jest
-  one test: pnpm (run test|test|(exec )?jest) .*<.*
-  lint: pnpm (run )?(lint|run-all-checks)
-  format: pnpm (run )?format
-  type check: pnpm (run )?(types:check|run-all-checks)
-  build: pnpm (run )?build
-  versions: node.*24|pnpm.*10
-gotify/server@d543a8aa:
+marshmallow-code/webargs@16a002d3:
+  install: (python3? -m |uv )?pip install -e ["']?\.\[(dev|tests)(,\w+)*\]["']?( && .*pip install .*)?
+  test: (python3? -m )?(pytest( tests/?)?|tox( -e ?py3\d+-marshmallow3)?)
+  one test: (python3? -m )?(pytest|tox -e ?py3\d+-marshmallow3 --) .*<.*
+  lint: (python3? -m )?tox -e ?lint|pre-commit run( ruff)? (-a|--all-files)|(uvx )?ruff check( \.)?
+  format: (python3? -m )?tox -e ?lint|pre-commit run( ruff-format)? (-a|--all-files)|(uvx )?ruff format( \.)?
+  type check: (python3? -m )?tox -e ?mypy|pre-commit run mypy (-a|--all-files)|mypy src(/|/webargs)?
+  build: python3? -m build|uv build|flit build|pipx run build
+  versions: python.*3\.9
+muesli/duf@4636deb4:
   install: go mod download
-  test: make test(-coverage)?
+  test: go test( -v| -race)*( \./\.\.\.| \.)?
   one test: go test (?=.*-run).*<.*
-  lint: make check(-go)?|golangci-lint run( \./\.\.\.| --timeout=5m)?
-  format: make format|golangci-lint fmt
-  # The server embeds ui/build, which is not committed. `make build` is the release for seven systems.
-  build: make build-js && go build.*
-  run: make build-js && go run (\.|app\.go)( serve)?
-  versions: go.*1\.2[56]
-svenstaro/miniserve@4dab4829:
-  test: cargo test( --locked)?( -- --test-threads[ =]1)?
-  one test: cargo test .*<.*
-  lint: cargo clippy( --all-targets)?( -- -D warnings)?
+  lint: golangci-lint run( \./\.\.\.)?
+  format: golangci-lint fmt( \./\.\.\.)?|(goimports|gofmt)( -l| -s)* -w \.|go fmt( \./\.\.\.)?
+  # With `-tags mango`, the program only prints its manual page.
+  build: go build( -v)?( \./\.\.\.| \.)?
+  run: go run \.( .*)?|(go build && )?\./duf
+  versions: go.*1\.23
+imsnif/bandwhich@1899870c:
+  # The feature `ui_test` is turned off on purpose.
+  test: cargo test( --all-targets| --locked| --workspace)*
+  one test: cargo test (?!.*(--all-features|ui_test|--lib)).*<.*
+  lint: cargo clippy( --all-targets| --workspace)*( -- -D warnings)?
   format: cargo fmt( --all)?
-  build: cargo build( --release| --locked)*|make( local)?
-  run: cargo run( .*)?|make run( ARGS=.*)?
-  # CI uses stable. The code has let chains, which 1.88 brought.
-  versions: rust.*(stable|1\.88)
-rubycdp/ferrum@29590176:
+  build: cargo build( --release| --locked| --verbose)*
+  # The guide's words. It adds that the program may need root.
+  run: (sudo )?cargo run( -- -i <.*>)?
+  versions: rust.*1\.88
+ankane/blazer@c3716ffe:
+  # The tests need PostgreSQL. Those under test/adapters/ need a service each, and are not part of `rake test`.
   install: bundle( install)?
-  test: (bundle exec |bin/)(rake( test)?|rspec)
-  one test: (bundle exec |bin/)rspec .*<.*
-  lint: bundle exec rubocop( --parallel)?
-  versions: ruby.*3\.1
-shaarli/Shaarli@cff8aad7:
-  install: make composer_dependencies_dev|composer install( --prefer-dist| --no-interaction)*
-  test: make (test|all_tests)
-  # phpunit.xml names no bootstrap file, and only that file loads the tests' base class.
-  one test: (\./)?vendor/bin/phpunit(?=.* --bootstrap tests/bootstrap\.php) .*(<|--group).*
-  lint: make code_sniffer(_full)?|(\./)?vendor/bin/phpcs
-  build: make build_frontend|yarn(pkg)? (run )?build
-  run: .*docker run .*shaarli:dev|php -S \S+
-  # composer.json allows 7.4, but the lock file, CI and the manual need 8.1.
-  versions: php.*8\.[12]
-datafaker-net/datafaker@d315482b:
-  test: (\./mvnw|mvn) (clean )?(test( -PnoGpg)?|(?=.*-PnoGpg)(.* )?verify.*)
-  one test: (\./mvnw|mvn) .*-Dtest=.*
-  lint: (\./mvnw|mvn) spotless:check
-  format: (\./mvnw|mvn) spotless:apply
-  # From `verify` on, Maven signs with the publisher's key unless it gets -PnoGpg.
-  build: (\./mvnw|mvn) ((.* )?(package|compile)( .*)?|(?=.*(-PnoGpg|-Dgpg\.skip))(.* )?(install|verify)( .*)?)
-  versions: (java|jdk).*17
-FluentValidation/FluentValidation@ea299fe5:
-  test: dotnet test( FluentValidation\.sln| src/FluentValidation\.Tests(/\S*)?)?( (-c|-f|--framework) \S+)*|(\./build\.sh|(pwsh )?\./build\.ps1)
-  one test: dotnet test .*--filter.*
-  build: dotnet build( FluentValidation\.sln)?( -c \w+)?|(\./build\.sh|(pwsh )?\./build\.ps1)( -t(argets)? compile)?
-  versions: (dotnet|\.NET).*10
-elixir-tesla/tesla@556014d1:
-  install: mix deps\.get
-  test: mix test
-  one test: mix test .*<.*
-  format: mix format
-  type check: mix dialyzer( --format \w+)?
-  build: mix compile( --warnings-as-errors)?
-  versions: elixir.*1\.(14|17|19)
+  test: bundle exec rake( test)?
+  one test: bundle exec (rake test TEST(OPTS)?=|ruby -I ?(lib:)?test ).*<.*
+  versions: ruby.*3\.3
+spatie/laravel-backup@23701cf5:
+  # Only CI has Pint, so a clone has no formatter or linter of its own.
+  install: composer (install|update)( --prefer-stable| --prefer-dist| --no-interaction)*
+  test: composer (run(-script)? )?test|(\./)?vendor/bin/pest( --compact)?
+  one test: (composer (run(-script)? )?test --|(\./)?vendor/bin/pest) .*<.*
+  type check: composer (run(-script)? )?analyse|(\./)?vendor/bin/phpstan( analy[sz]e)?( --error-format=github)?
+  # composer.json and CI allow 8.3, and the README asks for 8.4.
+  versions: php.*8\.[34]
