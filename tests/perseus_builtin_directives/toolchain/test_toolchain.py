@@ -144,6 +144,14 @@ def test_the_project_s_own_program_comes_from_the_checkout(machine):
     )
 
 
+def test_of_two_installs_each_program_gets_the_one_that_brings_it(machine):
+    files = {"pyproject.toml": "[build-system]\n[project]\nname = 'shop'\nscripts = {shop = 'a:main'}", "a.py": ""}
+    files["noxfile.py"] = "import nox\n@nox.session\ndef lint(session):\n    session.run('ruff', 'check')\n"
+    lines = machine(files, python="3.12.0", pip="25", pytest="")
+    assert "- `shop` (for run) is not on PATH: run `pip install -e .`." in lines
+    assert "- `nox` (for lint) is not on PATH: run `pip install nox`." in lines
+
+
 def test_no_cure_needs_pip_outside_an_environment(project, machine):
     assert "- uv is not installed: install it." in machine({"pyproject.toml": "", "uv.lock": "", "a.py": ""})
     project.stand_in("pipx", "")

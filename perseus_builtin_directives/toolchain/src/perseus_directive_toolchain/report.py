@@ -74,15 +74,24 @@ def _missing_programs(
             else "its `activate`"
         )
         yield Finding(f"{', '.join(map(code_span, inside))} is only in the virtual environment", f"run {cure}")
-    in_python = {one.purpose: one for one in briefing.choices if one.stack == "Python"}
     for name, purposes in missing.items():
         if name not in inside:
-            is_renamed = name in ("python", "pip") and find_program(f"{name}3", ctx.engine.environ)
-            is_local = (ctx.workspace / "node_modules" / ".bin" / name).exists()
-            cure = f"use `{name}3`" if is_renamed else f"use {code_span(f'npx {name}')}" if is_local else "install it"
-            if purposes == ["run"] and {"install", "run"} <= in_python.keys() and in_python["run"].line == name:
-                cure = f"run {code_span(in_python['install'].line)}"  # the published one is not this checkout's
-            yield Finding(f"{code_span(visible(name))} (for {', '.join(dict.fromkeys(purposes))}) is not on PATH", cure)
+            subject = f"{code_span(visible(name))} (for {', '.join(dict.fromkeys(purposes))})"
+            yield Finding(f"{subject} is not on PATH", _cure_for(ctx, briefing, name, purposes))
+
+
+def _cure_for(ctx: Context, briefing: Briefing, program: str, purposes: list[str]) -> str:
+    in_python = [one for one in briefing.choices if one.stack == "Python"]
+    installs = [one.line for one in in_python if one.purpose == "install"]
+    # The published program of that name is not this checkout's.
+    is_own = purposes == ["run"] and any(one.line == program for one in in_python)
+    bringing = installs if is_own else [line for line in installs if program in line.partition(" install ")[2].split()]
+    if bringing:
+        return f"run {code_span(bringing[0])}"
+    if program in ("python", "pip") and find_program(f"{program}3", ctx.engine.environ):
+        return f"use `{program}3`"
+    is_local = (ctx.workspace / "node_modules" / ".bin" / program).exists()
+    return f"use {code_span(f'npx {program}')}" if is_local else "install it"
 
 
 def _shown(ctx: Context, path: Path) -> str:

@@ -66,6 +66,8 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
         defaults = section(data, "defaults", "run") | section(job, "defaults", "run")
         steps = [inner for step in _steps(job) for inner in _composite(root, step)]
         is_nightly = any("nightly" in f"{step.get('uses')} {section(step, 'with').get('toolchain')}" for step in steps)
+        # An action such as `setup-postgres` starts a server as `services` does.
+        services = (*section(job, "services"), *(str(step["uses"]) for step in steps if "uses" in step))
         for step in steps:
             options = section(step, "with")
             if "checkout" in str(step.get("uses")) and "repository" in options and "path" not in options:
@@ -75,7 +77,7 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
                 # The two formatters differ, which holds for no other command of Cargo's.
                 script = script.replace("cargo fmt", "cargo +nightly fmt") if is_nightly else script
                 doubt = 0.5 * ("if" in step) + 0.5 * ("env" in step) + ("uses" in step)
-                setting = Job(name, tuple(section(job, "services")), _variables(job, step))
+                setting = Job(name, services, _variables(job, step))
                 yield from (one._replace(job=setting) for one in _script(root, script, folder, file, doubt))
 
 
