@@ -81,7 +81,8 @@ def test_a_prompt_that_overtakes_its_start_only_corrects_older_news(project):
 
     def run(version, source):
         project.write("version.txt", version)
-        return [f"Version {version}." in heard for heard in (talk.prompt(), talk.start(source))]
+        answers = talk.prompt(), talk.hears("start", source=source, timestamp=int(version))
+        return [f"Version {version}." in heard for heard in answers]
 
     assert run("1", "new") == [False, True]
     talk.reply("pause", "exit")
