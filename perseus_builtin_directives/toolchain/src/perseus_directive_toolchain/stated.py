@@ -61,7 +61,7 @@ def _start(wanted: str) -> list[int]:
 def _is_on_stable(folder: Folder, declared: list[Requirement]) -> bool:
     """Whether all that is known of the Rust that works is that CI uses the newest."""
     is_stated = any(one.tool == "rust" and one.wanted and not one.is_floor for one in declared)
-    return not is_stated and bool(re.search(r"(?:toolchain|rust|rustup)\b.{0,20}\bstable\b", _workflows(folder)))
+    return not is_stated and bool(re.search(r"(?:toolchain|rust|rustup)\b.{0,20}\bstable\b", folder.once(_workflows)))
 
 
 def _workflows(folder: Folder) -> str:
@@ -97,7 +97,7 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     """The lowest version that it runs."""
     if is_declared and tool not in _BUILT_WITH_NEWER:
         return None
-    text = _workflows(folder)
+    text = folder.once(_workflows)
     values = _values(text, rf"{tool}(?:-version)?|{tool.upper()}_VERSION")
     if tool == "rust":  # a nightly's date is no version
         values = re.findall(r"rust-toolchain@(1\.\d+)", text) + values + _values(text, "toolchain|msrv|MSRV")

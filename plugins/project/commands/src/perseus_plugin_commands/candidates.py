@@ -98,10 +98,11 @@ class Evidence:
                     # The project's own script knows what its tools need, and a tool that is only spoken of may be
                     # there as an example of anything.
                     standing = -0.3 * (cost == 0) if meaning.script else 0 if mention.is_advice else RUNNER
-                    cost += standing - self._relief(mention) * (purpose in ("test", "one test", "run"))
+                    takes_variables = purpose in ("test", "one test", "run")
+                    cost += standing - self._relief(mention) * takes_variables
                     if purpose == "install" and meaning.script and "setup" in line and mention.cost >= ASIDE:
                         cost -= ASIDE - README  # it does more than CI's bare install, wherever the README names it
-                    settings = mention.settings * (purpose in ("test", "one test", "run"))
+                    settings = mention.settings * takes_variables
                     yield Candidate(purpose, settings + line, mention.file, mention.cost + cost, meaning)
 
     def _relief(self, mention: Mention) -> float:

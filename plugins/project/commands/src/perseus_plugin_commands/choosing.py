@@ -24,7 +24,7 @@ def choices_in(project: Project, evidence: Evidence) -> list[Choice]:
     for purpose in PURPOSES:
         offered = [one for one in found if one.purpose == purpose and one.cost < CONVENTION + 1.5]
         if purpose == "one test":
-            offered = one_test_candidates([one for one in chosen if one.purpose == "test"], found, evidence)
+            offered = one_test_candidates(offered, [one for one in chosen if one.purpose == "test"], found, evidence)
             offered = following_the_build(offered, found)
         if purpose == "run" and any(re.search(_ONLY_REQUIREMENTS, one.line) for one in chosen):
             offered = [one for one in offered if " " in one.line or "/" in one.line]  # its program is not installed

@@ -114,7 +114,7 @@ class Interpreter:
 
     def _less_the_usual_target(self, arguments: str) -> str:
         """A current framework, or the main test project, is how .NET's tests are run on any system."""
-        project = main_test_project(self.folder)
+        project = self.folder.once(main_test_project)
         target = rf"(?:--project )?(?:\./)?{re.escape(posixpath.dirname(project))}(?:/(?:[\w.-]+proj)?)?"
         usual = r"(?:-f|--framework) net\d+\.0" + f"|{target}" * ("/" in project)
         return re.sub(rf"(?<!\S)(?:{usual})(?!\S)", "-v", arguments)
@@ -128,7 +128,7 @@ class Interpreter:
         if (found := re.fullmatch(_DISPATCHER, head)) and found.lastgroup in self.equipment.stacks:
             return Meaning(costs, str(found.lastgroup), call.core)
         file, stack = _IN_CODE.get(head.removesuffix(" -v"), ("", ""))
-        code = "".join(map(self.folder.text, self.folder.glob(file) if file else ()))
+        code = self.folder.text_of_all(file) if file else ""
         if re.search(rf"(?im)^(?:(?:func|def) |(?:gulp\.)?task\(.|exports\.){re.escape(name)}(?![\w:-])", code):
             return Meaning(costs, stack, call.core)
         is_own = re.fullmatch(r"\./(?!gradlew|mvnw|manage)[\w.-]+ \S+", call.text)

@@ -23,9 +23,10 @@ _OWN_RUNNER = r"(?m)(?:^|[ /])(?:run_?)?tests?\.py\b"
 _OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec |\S*vendor/bin/|DJANGO_SETTINGS_MODULE=[\w.]+ "
 
 
-def one_test_candidates(tests: list[Candidate], found: list[Candidate], evidence: Evidence) -> list[Candidate]:
-    """The best first. `tests` are the briefed commands for all tests."""
-    given = [one for one in found if one.purpose == "one test" and one.cost < CONVENTION + 1.5]
+def one_test_candidates(
+    given: list[Candidate], tests: list[Candidate], found: list[Candidate], evidence: Evidence
+) -> list[Candidate]:
+    """The `given` ones and those derived from `tests`, the briefed commands for all tests. The best comes first."""
     offered = [_set_up_as(one, tests) for one in given if not _contradicts(one, tests)]
     # The project's other scripts for its tests may take an argument, and know more than the convention does.
     others = [one for one in found if one.purpose == "test" and one.meaning.script and one.cost < CONVENTION]

@@ -63,7 +63,11 @@ class Mention(NamedTuple):
 
     @property
     def is_in_ci(self) -> bool:
-        return self.file.endswith((".yml", ".yaml"))
+        return is_ci_file(self.file)
+
+
+def is_ci_file(file: str) -> bool:
+    return file.endswith((".yml", ".yaml"))
 
 
 class Prose(NamedTuple):

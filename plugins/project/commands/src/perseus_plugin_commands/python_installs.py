@@ -6,6 +6,7 @@ import re
 from perseus_plugin_commands.arguments import arguments_of
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.guides import CONVENTION
+from perseus_plugin_commands.prose import is_ci_file
 from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS, PYTHON_CHECKERS, PYTHON_PROGRAMS
 from perseus_plugin_commands.selecting import ADDED_OPTIONS, PYTEST_SETTINGS
 from perseus_plugin_commands.shell import calls
@@ -71,7 +72,7 @@ def _with_the_other_steps(install: Candidate, found: list[Candidate]) -> Candida
     line = install.line
     if not _is_pip(install) or install.source == USUAL:
         return install
-    if install.source.endswith((".yml", ".yaml")):  # CI needs no editable install, and a developer does
+    if is_ci_file(install.source):  # CI needs no editable install, and a developer does
         line = re.sub(r"""(?<!-e)(?<!--editable) (?=["']?\.(?:\[| |$))""", " -e ", line)
     steps = " ".join(
         one.line for one in found if _is_pip(one) and one.source == install.source and one.cost < CONVENTION

@@ -75,9 +75,10 @@ class Task(NamedTuple):
         written = list(IDENTIFIER.finditer(text))
         parts = [part for match in written for part in identifier_parts(match[0])]
         words = {stem(part): part for part in parts if _is_telling(part)}
-        in_code = {part for match in written if _is_code(match) for part in identifier_parts(match[0])}
+        code = [match[0] for match in written if _is_code(match)]
+        in_code = {part for name in code for part in identifier_parts(name)}
         words = {term: word for term, word in words.items() if word not in _SMALL_TALK or word in in_code} or words
-        identifiers = {whole_term(match[0]): match[0] for match in written if _is_code(match) or len(written) == 1}
+        identifiers = {whole_term(name): name for name in ([written[0][0]] if len(written) == 1 else code)}
         pairs = (pair for pair in pairwise(parts) if _is_telling(pair[0]) or _is_telling(pair[1]))
         phrases = identifiers | {stem("".join(pair)): " ".join(pair) for pair in pairs}
         phrases |= {whole_term(match[0]): match[0] for match in written if match[0].count("-") > 1}

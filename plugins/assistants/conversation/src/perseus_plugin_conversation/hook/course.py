@@ -51,9 +51,10 @@ class Course:
             state["owed"] = "new"
         if is_early:
             # A start sent with the prompt would stay in the history, and be stale after a resume.
-            if self._owed() == "new":
-                state["owed"] = "new"
-            return [("prompt", "new" if state.get("owed") == "new" else "resume")]
+            if self._owed() != "new":
+                return [("prompt", "resume")]
+            state["owed"] = "new"
+            return [("prompt", "new")]
         owed = self._owed() if event.heard and event.kind != "pause" else ""
         # Qwen reports an empty prompt after each tool.
         is_idle = event.kind == "prompt" and payload.data.get("prompt") == ""

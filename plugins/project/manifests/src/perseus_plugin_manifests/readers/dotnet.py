@@ -36,7 +36,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     flag = when(target and not is_vstest, " --solution" if solutions else " --project")
     anywhere = when(solutions and _targets_windows(folder, file), " -p:EnableWindowsTargeting=true")
     test = when(has_tests and not anywhere, f"dotnet test{flag}{target}")
-    test = test and _on_any_system(test, folder, _test_projects(folder))
+    test = test and _on_any_system(test, folder, folder.once(_test_projects))
     test = test or when(has_tests, _main_tests(folder, is_vstest=is_vstest))
     tools = section(folder.data(".config/dotnet-tools.json") or folder.data("dotnet-tools.json"), "tools")
     formatter = str(section(tools, "csharpier").get("version", ""))
@@ -86,7 +86,7 @@ def _is_above_its_solution(folder: Folder) -> bool:
 
 def main_test_project(folder: Folder) -> str:
     """The one that is named as the solution, or that has by far the most files."""
-    paths = _test_projects(folder)
+    paths = folder.once(_test_projects)
     names = "|".join(re.escape(PurePosixPath(file).stem) for file in _solutions(folder))
     named = [path for path in paths if re.search(rf"(?i)(?:^|/)(?:{names})\.?(?:Unit)?(?:Test|Spec)s?\.\w+$", path)]
     sizes = {path: len(folder.glob(f"{path}/../*") + folder.glob(f"{path}/../*/*")) for path in paths}
@@ -103,7 +103,7 @@ def _test_projects(folder: Folder) -> list[str]:
 
 
 def _main_tests(folder: Folder, *, is_vstest: bool) -> str:
-    project = main_test_project(folder)
+    project = folder.once(main_test_project)
     test = f"dotnet test{when(not is_vstest, ' --project')} {shlex.quote(project)}"
     return project and _on_any_system(test, folder, [project])
 
@@ -111,7 +111,7 @@ def _main_tests(folder: Folder, *, is_vstest: bool) -> str:
 def _one_test(folder: Folder) -> str:
     """On the newer platform a filter fails in each project where it matches nothing."""
     test = _main_tests(folder, is_vstest=False)
-    text = folder.text(main_test_project(folder)).lower() if test else ""
+    text = folder.text(folder.once(main_test_project)).lower() if test else ""
     return next((f"{test} {flag}" for package, flag in _FILTERS.items() if package in text), "")
 
 

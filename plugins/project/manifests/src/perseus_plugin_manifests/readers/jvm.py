@@ -71,7 +71,7 @@ def maven_conventions(folder: Folder) -> dict[str, str]:
     if top and any(f"<artifactId>{name}<" in pom.partition("<dependencies>")[2] for name in top.folder_names):
         runs = []  # it would look for its siblings in the repository
     # A plugin's goals are known only in the module that declares it.
-    styled = [file for file in _poms(folder) if any(plugin in folder.text(file) for plugin in formatters)]
+    styled = [file for file in folder.once(_poms) if any(plugin in folder.text(file) for plugin in formatters)]
     style = mvn
     if len(styled) == 1 and "/" in styled[0] and not top:
         pom, style = folder.text(styled[0]), f"{mvn} -pl {styled[0].removesuffix('/pom.xml')}"
@@ -123,7 +123,9 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
     top = folder.first("pom.xml", *_GRADLE_FILES)
     if top == "pom.xml":
         asked = [
-            (one, file) for file in _poms(folder) for one in re.findall(_MAVEN_JAVA, _without_profiles(folder, file))
+            (one, file)
+            for file in folder.once(_poms)
+            for one in re.findall(_MAVEN_JAVA, _without_profiles(folder, file))
         ]
     else:
         asked = [(one, top) for one in re.findall(_GRADLE_JAVA, _script(folder))]

@@ -85,7 +85,7 @@ def _pytest(folder: Folder) -> str:
     plugins = re.findall(r"(?m)^(?:deps *=)?[ \t]+(pytest-(?!cov|xdist|sugar|random|github)[\w-]+)", tox)
     if not (pytest := python_tool(folder, "pytest")) or not all(python_tool(folder, one) for one in plugins):
         return ""
-    own = "".join(map(folder.text, ("pyproject.toml", "pytest.ini", "setup.cfg", "conftest.py", "tests/conftest.py")))
+    own = folder.text_of_all("pyproject.toml", "pytest.ini", "setup.cfg", "conftest.py", "tests/conftest.py")
     module = re.search(r"(DJANGO_SETTINGS_MODULE) *= *([\w.]+)", tox)
     return f"{module[1]}={module[2]} {pytest}" if module and module[1] not in own else pytest
 
