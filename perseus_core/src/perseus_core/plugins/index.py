@@ -27,10 +27,15 @@ def installation_state() -> dict[str, str]:
     for folder in sys.path:
         with suppress(OSError):
             # The current folder may be a stranger's repository.
-            names = [] if not folder or os.path.samefile(folder, ".") else os.listdir(folder)
-            if installed := sorted(name for name in names if name.endswith(("-info", ".egg-link"))):
-                state[folder] = f"{stamp(folder)}/{zlib.crc32(os.fsencode(' '.join(installed)))}"
+            if folder and not os.path.samefile(folder, ".") and (listed := _distributions_in(folder, stamp(folder))):
+                state[folder] = listed
     return state
+
+
+@lru_cache(maxsize=32)  # the command line, the engine and each moment of a hook all ask
+def _distributions_in(folder: str, seen: str) -> str:
+    installed = sorted(name for name in os.listdir(folder) if name.endswith(("-info", ".egg-link")))
+    return f"{seen}/{zlib.crc32(os.fsencode(' '.join(installed)))}" if installed else ""
 
 
 def is_current(state: dict[str, str]) -> bool:
@@ -52,7 +57,7 @@ def entry_points(home: Path, state: dict[str, str], *, rescan: bool = False) -> 
     return entries
 
 
-@lru_cache(maxsize=1)  # the command line, the engine and each moment of a hook all ask
+@lru_cache(maxsize=1)
 def _parsed(content: bytes) -> tuple[dict[str, str], list[EntryPoint]]:
     index = json.loads(content)
     return index["state"], [EntryPoint(*entry) for entry in index["entries"]]

@@ -24,10 +24,11 @@ def recalled(project, query, **options):
     return project.invoke("memory", query=query, render="compact", **options).output.splitlines()[1:]
 
 
-def offered(project, prompt, held=None):
+def offered(project, prompt, held=None, notes=None):
     engine = project.engine()
     moment = Moment("prompt", HOSTS["codex"], project.root, engine.home, lambda: engine)
     moment.prompt, moment.held = prompt, {} if held is None else held
+    moment.notes = {} if notes is None else notes
     return perseus_moment(moment) or ""
 
 
@@ -152,6 +153,19 @@ def test_a_prompt_gets_what_bears_on_it_once(project):
     assert offered(project, "how do we use Kafka") == ""
     project.configure({"memory": {"at_prompt": False}})
     assert offered(project, "what is the request timeout?") == ""
+
+
+@pytest.mark.parametrize("is_scoped", [True, False])
+def test_a_later_prompt_gets_what_a_first_one_would(project, is_scoped):
+    project.configure({"perseus_vault": {"workspace_scope": is_scoped}})
+    remember(project, "Logging uses winston.")
+    notes = {}
+    assert offered(project, "how do we use Kafka", notes=notes) == ""
+    remember(project, OLD)
+    project.cli("vault", "remember", "--global", "Deploys go through the bastion.")
+    for prompt, expected in (("what is the request timeout?", OLD), ("how do deploys pass the bastion?", "Deploys")):
+        assert expected in offered(project, prompt, notes=notes) == offered(project, prompt)
+    assert offered(project, "how do we use Kafka", notes=notes) == ""
 
 
 def test_a_suspected_replacement_hides_nothing(project):

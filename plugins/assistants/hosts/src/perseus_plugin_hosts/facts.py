@@ -11,8 +11,8 @@ class Limit(NamedTuple):
     def measure(self, text: str) -> int:
         if self.unit == "bytes":
             return len(text.encode("utf-8", "replace"))
-        # Hosts written in JavaScript count an emoji as two.
-        return len(text.encode("utf-16-le", "replace")) // 2
+        # Hosts written in JavaScript count an emoji as two. The byte order mark does not count.
+        return len(text.encode("utf-16", "replace")) // 2 - 1
 
     def start_of(self, text: str, size: int) -> str:
         """As much of `text` as measures `size` at most."""

@@ -85,7 +85,7 @@ def _note_tool(moment: Moment, turn: Turn) -> None:
         turn["edited_after_test"] = True
     if tool.command:
         turn["ran_commands"] = True
-        if re.search(_NEW_BRANCH, tool.command):
+        if "git " in tool.command and re.search(_NEW_BRANCH, tool.command):
             turn["branched"] = True
         _note_test(moment, turn)
 

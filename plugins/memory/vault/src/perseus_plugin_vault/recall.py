@@ -11,7 +11,6 @@ from perseus_plugin_vault.errors import Refused, StoreError
 from perseus_plugin_vault.search.candidates import candidates
 from perseus_plugin_vault.search.english import STOP_WORDS
 from perseus_plugin_vault.search.query import analyse, rarity
-from perseus_plugin_vault.search.recency import newer_first, successors
 from perseus_plugin_vault.search.relevance import above_the_floor
 from perseus_plugin_vault.search.scoring import literals_in, scores
 from perseus_plugin_vault.search.words import words
@@ -81,6 +80,8 @@ def recall(vault: Vault, request: Request) -> Recalled:
     wanted = request.offset + request.limit
     newer: Mapping[str, Entity]
     if not request.query.strip():
+        from perseus_plugin_vault.search.recency import successors
+
         found, outcome = _listed(vault.store, request, wanted), Outcome()
         newer = {} if request.when.is_set else successors(found[:_POOL], found[:_POOL])
     else:
@@ -175,8 +176,10 @@ def _ranked(vault: Vault, request: Request, wanted: int) -> Recalled:
             outcome = Outcome("partial", f"the hits were not reranked: {error}")
     if request.only_relevant:
         ranked = above_the_floor(query, ranked[: 2 * wanted], score)
-    if request.when.is_set:
+    if request.when.is_set or not ranked:
         return Recalled(_at_the_time(store, request, ranked), outcome)
+    from perseus_plugin_vault.search.recency import newer_first
+
     ranked, newer = newer_first(store, where, query, ranked, wanted)
     return Recalled(ranked, outcome, newer)
 
