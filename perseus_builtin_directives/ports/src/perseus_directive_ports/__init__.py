@@ -1,19 +1,15 @@
 """`@ports`: the services and ports that a project's files declare, and whether anything listens there."""
 
-import re
-
 from perseus_core import Call, Context, Directive, Param, hookimpl
-
-_ASIDE = r"(?:docs?|documentation|website|deploy\w*|prod(?:uction)?|contrib)(?:/|$)"
 
 
 def resolve(call: Call, ctx: Context) -> str:
     from perseus_directive_ports.survey import service_groups
-    from perseus_plugin_manifests import is_deployment, listing, project_folders
+    from perseus_plugin_manifests import is_deployment, is_for_publishing, listing, project_folders
 
     folders = project_folders(ctx, call["path"])
     if call["development"]:
-        folders = [one for one in folders if not re.match(_ASIDE, one.path) and not is_deployment(one)]
+        folders = [one for one in folders if not is_for_publishing(one.path) and not is_deployment(one)]
     groups = service_groups(folders, ctx, check=call["check"])
     nothing = "" if call["quiet"] else "No manifest declares a service or port."
     return listing(groups, call["max_bytes"], folders) or nothing

@@ -15,7 +15,6 @@ _STACK_OF = {
     }.items()
     for tool in tools.split()
 }  # fmt: skip
-_EXAMPLES = (".env.example", ".env.sample", ".env.template", ".env.dist", "example.env", "env.example")
 
 
 class Need(NamedTuple):
@@ -47,7 +46,7 @@ def needs_of(ctx: Context, briefing: Briefing) -> tuple[list[Need], list[Place]]
 def _work_out(ctx: Context, path: str) -> Any:
     from perseus_directive_toolchain.stated import with_stated_versions
     from perseus_plugin_commands import briefing_of
-    from perseus_plugin_manifests import LOCK_FILES, Project
+    from perseus_plugin_manifests import ENV_EXAMPLES, LOCK_FILES, Project
 
     project, top = Project(ctx), briefing_of(ctx, path)
     needs, places = [], []
@@ -70,7 +69,7 @@ def _work_out(ctx: Context, path: str) -> Any:
             for stack in stacks
             if stack in LOCK_FILES and (stack in installs or "" in installs)
         }
-        example = folder.first(*_EXAMPLES)
+        example = folder.first(*ENV_EXAMPLES)
         variables = {name: bool(value) for name, value in folder.data(example, "dotenv").items()} if example else {}
         cures = {stack: installs.get(stack) or installs[""] for stack in manifests}
         places.append(Place(folder.path, cures, manifests, example, variables))

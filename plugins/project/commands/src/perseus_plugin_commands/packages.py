@@ -5,16 +5,11 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from perseus_plugin_manifests import Project, all_readers
+from perseus_plugin_manifests import Project, all_readers, is_sideline
 
 _NOT_A_PACKAGE = (
     r"(?:^|/)(?:\.[^/]+|[^/]*(?:fixtures?|testdata|templates?)[^/]*|"
     r"__\w+__|third[_-]?party|3rdparty|vendored|external|deps)(?:/|$)"
-)
-_SIDELINE = (
-    r"(?i)(?:^|[/._-])(?:examples?|demos?|samples?|playgrounds?|tests?|spec|testing|\w+tests?|\w*migrations|e2e|bench\w*|docs?|site|www|website|guides?|"
-    r"experimental|scripts?|support|xtask|tools?|fuzz|perf|starters?|sandbox|build-logic|buildSrc)(?:$|[/._-])"
-    r"|(?-i:(?:Test|Sample|Demo|Example|Benchmark)s?(?![a-z]))"
 )
 # These also lie in folders that are no package of their own.
 _WEAK_SIGNS = ("Makefile", "CMakeLists.txt", "meson.build", "requirements.txt", "pytest.ini", "tox.ini", "setup.cfg")
@@ -41,10 +36,6 @@ def packages_of(project: Project) -> list[Package]:
         sizes[folder] += count
     found = (Package(path, sizes[path], is_sideline(path)) for path in paths)
     return sorted(found, key=lambda one: (one.is_sideline, -one.sources, one.path))
-
-
-def is_sideline(path: str) -> bool:
-    return bool(re.search(_SIDELINE, path))
 
 
 def source_count(project: Project) -> int:

@@ -7,11 +7,11 @@ from perseus_plugin_commands.candidates import USUAL, Evidence
 from perseus_plugin_commands.choosing import SECOND_STACK, choices_in, main_stacks
 from perseus_plugin_commands.guides import ASIDE
 from perseus_plugin_commands.names import purpose_of_name
-from perseus_plugin_commands.packages import Package, is_sideline, packages_of, source_count, stack_shares
+from perseus_plugin_commands.packages import Package, packages_of, source_count, stack_shares
 from perseus_plugin_commands.prose import prose_of
 from perseus_plugin_commands.shell import Call
 from perseus_plugin_commands.tools import tools_of
-from perseus_plugin_manifests import Folder, Project, conventions_of
+from perseus_plugin_manifests import Folder, Project, conventions_of, is_sideline
 
 _NAMED_PACKAGES = 12
 _DETAILED_PACKAGES = 3

@@ -28,7 +28,10 @@ from perseus_plugin_manifests.reading import conventions_of as conventions_of
 from perseus_plugin_manifests.reading import declared_ports as declared_ports
 from perseus_plugin_manifests.reading import requirements_of as requirements_of
 from perseus_plugin_manifests.reading import scripts_of as scripts_of
+from perseus_plugin_manifests.sidelines import is_for_publishing as is_for_publishing
+from perseus_plugin_manifests.sidelines import is_sideline as is_sideline
 from perseus_plugin_manifests.stacks import COMPOSE_FILES as COMPOSE_FILES
+from perseus_plugin_manifests.stacks import ENV_EXAMPLES as ENV_EXAMPLES
 from perseus_plugin_manifests.stacks import LOCK_FILES as LOCK_FILES
 from perseus_plugin_manifests.stacks import STACKS as STACKS
 from perseus_plugin_manifests.stacks import stacks_of as stacks_of

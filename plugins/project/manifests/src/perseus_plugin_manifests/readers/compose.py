@@ -7,13 +7,12 @@ from perseus_plugin_manifests.facts import Commands, Reader, named, plain
 from perseus_plugin_manifests.folders import Folder
 from perseus_plugin_manifests.ports import Port, Services, is_port
 from perseus_plugin_manifests.readers.compose_files import ComposeProject
-from perseus_plugin_manifests.stacks import COMPOSE_FILES
+from perseus_plugin_manifests.stacks import COMPOSE_FILES, ENV_EXAMPLES
 
 _NEEDS_A_SERVER = (
     r"(?im)^[^#\n]*(?:letsencrypt|certbot|\bacme[./_-]|PASSWORD= *#)|"
     r"^\s+- [\"']?/(?:root|home|srv|opt|mnt|path)/[^:\n]*:"
 )
-_EXAMPLE_SETTINGS = (".env", ".env.example", ".env.sample", ".env.template", ".env.dist")
 
 
 def is_deployment(folder: Folder) -> bool:
@@ -24,7 +23,7 @@ def is_deployment(folder: Folder) -> bool:
 def lacks_settings(folder: Folder) -> bool:
     """Whether an image's name, or a setting that Compose insists on, is a variable that nothing gives a value."""
     names = re.findall(r"(?m)^[^#\n]*\$\{(\w+):?\?|^\s+image:.*\$\{?(\w+)(?![\w:-])", _text(folder))
-    given = {name for file in folder.matching(*_EXAMPLE_SETTINGS) for name in folder.data(file, "dotenv")}
+    given = {name for file in folder.matching(".env", *ENV_EXAMPLES) for name in folder.data(file, "dotenv")}
     return any("".join(name) not in given for name in names)
 
 

@@ -92,12 +92,7 @@ def _conventions(system: Callable[[Folder], Iterator[Commands]], folder: Folder)
     if test == "make check" and not re.search(r"TESTS|check-local|SUBDIRS.*test", folder.text("Makefile.am")):
         test = ""
     selector = {"ctest": " -R <name>", "meson": " <name>"}.get(test.partition(" ")[0], "")
-    return {
-        "install": when(".gitmodules" in folder.files, "git submodule update --init --recursive"),
-        "build": build,
-        "test": test,
-        "one test": when(selector, test + selector),
-    }
+    return {"build": build, "test": test, "one test": when(selector, test + selector)}
 
 
 def _is_built_by_make(folder: Folder) -> bool:
