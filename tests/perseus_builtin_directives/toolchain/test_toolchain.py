@@ -238,3 +238,18 @@ def test_a_missing_runtime_is_installed_as_ci_has_it(machine):
     assert machine(files) == [
         "- ruby is not installed (a.gemspec allows >= 2.6, and CI uses >=3.3): install CI's version."
     ]
+
+
+def test_a_tool_that_an_extra_brings_is_cured_by_the_install(project, machine):
+    files = {
+        "pyproject.toml": "[project]\nname = 'a'\noptional-dependencies = {dev = ['tox', 'pre-commit']}",
+        "a.py": "",
+        "tox.ini": "[tox]",
+        ".pre-commit-config.yaml": "repos: [{hooks: [{id: flake8}]}]",
+        "AGENTS.md": "Run `tox`.",
+        ".gitignore": ".venv",
+    }
+    assert not any("pre-commit" in line for line in machine(files, python3="3.12.1"))
+    project.write(".venv/pyvenv.cfg", "version = 3.12.1")
+    project.write(".venv/lib/python3.12/site-packages/other-1.dist-info/METADATA", "")
+    assert "- `tox` (for test) is not on PATH: run `pip install -e '.[dev]'`." in machine({"b.py": ""})

@@ -10,7 +10,7 @@ from perseus_directive_toolchain.findings import Finding
 from perseus_directive_toolchain.needs import needs_of
 from perseus_directive_toolchain.runtimes import check_runtimes
 from perseus_directive_toolchain.variables import check_variables
-from perseus_plugin_commands import Briefing, briefing_of
+from perseus_plugin_commands import BROUGHT_BY_PIP, Briefing, briefing_of
 
 _COMES_WITH = {
     "cargo": "rust", "npm": "node", "npx": "node", "bunx": "bun", "mix": "elixir", "iex": "elixir", "bundle": "ruby",
@@ -53,7 +53,6 @@ def _missing_programs(
     ctx: Context, briefing: Briefing, reported: set[str], environment: Path | None
 ) -> Iterator[Finding]:
     uses: dict[str, list[str]] = {}
-    installed = " ".join(one.line for one in briefing.choices if one.purpose == "install")
     for choice in (one for part in (briefing, *briefing.details) for one in part.choices):
         module = re.search(r"^python3? -m (pytest|mypy|ruff|tox|nox|build)\b", choice.line)
         if module and environment and not has_module(environment, module[1]) and "Python" not in reported:
@@ -61,7 +60,7 @@ def _missing_programs(
                 f"The virtual environment lacks {module[1]}", f"run `python -m pip install {module[1]}` in it"
             )
         for program in choice.programs:
-            stack = "Python" if program == "pre-commit" and program in installed else choice.stack
+            stack = "Python" if _install_that_brings(program, briefing) else choice.stack
             is_dependency = stack in reported and choice.purpose != "install" and program not in _RUNNERS
             if "/" not in program and not is_dependency and reported.isdisjoint({program, _COMES_WITH.get(program)}):
                 uses.setdefault(program, []).append(choice.purpose)
@@ -80,14 +79,22 @@ def _missing_programs(
             yield Finding(f"{subject} is not on PATH", _cure_for(ctx, briefing, name, purposes))
 
 
+def _install_that_brings(program: str, briefing: Briefing) -> str:
+    """`@commands` adds an install for the Python tools that pip's first one leaves out. The others come with that."""
+    installs = [
+        one.line for one in briefing.choices if one.purpose == "install" and re.search(r"\bpip3? install ", one.line)
+    ]
+    by_name = [line for line in installs if program in line.partition(" install ")[2].split()]
+    return next(iter(by_name or installs * (program in BROUGHT_BY_PIP)), "")
+
+
 def _cure_for(ctx: Context, briefing: Briefing, program: str, purposes: list[str]) -> str:
     in_python = [one for one in briefing.choices if one.stack == "Python"]
     installs = [one.line for one in in_python if one.purpose == "install"]
     # The published program of that name is not this checkout's.
     is_own = purposes == ["run"] and any(one.line == program for one in in_python)
-    bringing = installs if is_own else [line for line in installs if program in line.partition(" install ")[2].split()]
-    if bringing:
-        return f"run {code_span(bringing[0])}"
+    if install := next(iter(installs), "") if is_own else _install_that_brings(program, briefing):
+        return f"run {code_span(install)}"
     if program in ("python", "pip") and find_program(f"{program}3", ctx.engine.environ):
         return f"use `{program}3`"
     is_local = (ctx.workspace / "node_modules" / ".bin" / program).exists()

@@ -1,3 +1,4 @@
+from perseus_plugin_commands.briefing import BROUGHT_BY_PIP as BROUGHT_BY_PIP
 from perseus_plugin_commands.briefing import Briefing as Briefing
 from perseus_plugin_commands.briefing import Choice as Choice
 from perseus_plugin_commands.briefing import briefing_of as briefing_of

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from perseus_core import Context
 
 PURPOSES = ("install", "test", "one test", "lint", "format", "type check", "build", "run")
+PYTHON_CHECKERS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "ty")
+BROUGHT_BY_PIP = (*PYTHON_CHECKERS, "pre-commit", "prek", "tox", "nox")
+"""Where the install is pip's, it brings those of these programs that the other commands start."""
 
 
 class Choice(NamedTuple):

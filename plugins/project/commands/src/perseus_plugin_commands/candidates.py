@@ -37,8 +37,10 @@ class Evidence:
         self.folder = folder
         self.interpreter = Interpreter(folder)
         self._rules = HouseRules(folder)
-        in_ci = (folder, *folder.parents)[-1].once(workflow_mentions)
-        self.mentions = [one for one in (*self._rules.said, *in_ci) if one.folder == folder.path]
+        self.sections = self._rules.sections
+        self.in_ci = (folder, *folder.parents)[-1].once(workflow_mentions)
+        """In any folder."""
+        self.mentions = [one for one in (*self._rules.said, *self.in_ci) if one.folder == folder.path]
         self.heeded: dict[str, str] = {}
         """The warnings that ruled a command out, each with its file."""
 

@@ -18,6 +18,7 @@ class HouseRules:
     def __init__(self, folder: Folder) -> None:
         pages = [one.once(prose_of) for one in (folder, *folder.parents)]
         self.said = [one for page in pages for one in page.mentions]
+        self.sections = pages[0].sections
         self._folder = folder
         self._in_context_files = [one.call for one in self.said if one.cost < GUIDE]
         self._warnings = [one for page in pages for one in page.warnings]

@@ -3,7 +3,7 @@
 import re
 
 from perseus_plugin_commands.candidates import USUAL, Candidate, Evidence
-from perseus_plugin_commands.ci_setup import set_up_by_ci
+from perseus_plugin_commands.conditions import conditions_of
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.python_installs import BUILDS_A_PACKAGE
 from perseus_plugin_commands.shell import PLACEHOLDER, calls
@@ -19,6 +19,9 @@ _INSTALLED_APART = (
     r"(golangci-lint|goimports|gofumpt|gotestsum|staticcheck|revive|"
     r"shellcheck|shfmt|swiftlint|clang-format|wasm-pack|taplo))(?: |$)"
 )
+_FIXES = r" (?:--fix(?:-unsafely)?|--write|--auto-?correct\S*)(?: |$)"
+# A direct dependency that draws on a terminal, which an assistant's shell is not.
+_DRAWS_A_SCREEN = r"(?m)^(?:ratatui|tui|cursive)\b|/(?:bubbletea|tview|tcell|gocui)(?:/v\d)? \S+$"
 # The end of a framework's own command, a file that shows a database, and what a fresh clone lacks.
 _SERVERS = (
     ("artisan serve", "artisan", "once `.env` names a database, after artisan's `key:generate` and `migrate`"),
@@ -37,38 +40,35 @@ def programs_of(line: str, meaning: Meaning) -> list[str]:
 
 
 def note_on(candidate: Candidate, line: str, chosen: list[Candidate], evidence: Evidence) -> str:
-    folder, tests = evidence.folder, [one for one in chosen if one.purpose == "test"]
-    purpose, stack = candidate.purpose, candidate.meaning.stack
+    folder, purpose, stack = evidence.folder, candidate.purpose, candidate.meaning.stack
     first = next((row[2] for row in folder.once(conventions_of) if row[1] == "prepare" and stack in ("", row[0])), "")
     text = f"{line}\n{candidate.meaning.text}"
     is_prepared = first in text or re.search(_NEEDS_NO_CLIENT, text)
-    test = next((one for one in tests if "test" in purpose and (one.meaning.stack == stack or len(tests) == 1)), None)
-    in_ci = set_up_by_ci(test, evidence) if test else ""
+    conditions = conditions_of(candidate, chosen, evidence)
     notes: dict[str, object] = {
-        f"CI {in_ci}": in_ci and purpose == "test",
-        "set up as for all tests": in_ci and purpose == "one test",
         "after the build": "test" in purpose and re.search(r"ctest |meson test |^\./build/", line),
         "`ctest -N` lists the names": re.search(r"^ctest .*-R <", line),
         "after `docker compose up -d`": re.search(r"^docker.compose exec ", line),
         "after `bundle exec appraisal install`": " appraisal " in line and purpose != "install",
         "pip 25.1 or newer": re.search(r"(?<!uv )pip3? install.* --group", line),
         "an example": purpose == "one test" and not PLACEHOLDER.search(line),
-        "rewrites files": purpose == "lint" and _rewrites(candidate.meaning),
+        "rewrites files": purpose in ("lint", "type check") and _rewrites(candidate.meaning),
         "needs Xdebug or PCOV": stack == "PHP" and line.startswith(("composer", "make")) and " --coverage" in text,
         "then activate its virtual environment": purpose == "install" and "-m venv" in candidate.meaning.text,
         "only checks": purpose == "format" and candidate.meaning.only_checks,
         "add any arguments": purpose == "run" and candidate.source == USUAL and re.search(_STARTS_A_PROGRAM, line),
+        "may need a terminal": purpose == "run"
+        and re.search(_DRAWS_A_SCREEN, folder.text_of_all("Cargo.toml", "go.mod")),
         "after `pip install build`": re.fullmatch(BUILDS_A_PACKAGE, line) and not python_tool(folder, "build"),
         f"after `{first}`": purpose not in ("install", "format") and not is_prepared,
     }
     is_set_up = any(one.purpose == "install" and one.meaning.script and "setup" in one.line for one in chosen)
-    notes |= {note: not is_set_up and line.endswith(end) and folder.glob(sign) for end, sign, note in _SERVERS}
-    return ", ".join(note for note, applies in notes.items() if applies)
+    for end, sign, note in () if is_set_up or conditions else _SERVERS:
+        notes[note] = line.endswith(end) and folder.glob(sign)
+    return ", ".join([*(note for note, applies in notes.items() if applies), *conditions])
 
 
 def _rewrites(meaning: Meaning) -> bool:
-    """Of a linter, or of a script that runs one."""
-    return any(
-        re.search(r" (?:--fix(?:-unsafely)?|--write|--auto-?correct\S*)(?: |$)", call.text)
-        for call, _, _ in meaning.steps
-    )
+    """Of a linter, or of a script that runs one or a formatter."""
+    fixes = (re.search(_FIXES, call.text) for call, _, _ in meaning.steps)
+    return any(fixes) or (any(tool.purpose == "format" for _, tool, _ in meaning.steps) and not meaning.only_checks)

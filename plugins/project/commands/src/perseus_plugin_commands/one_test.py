@@ -6,6 +6,7 @@ from perseus_plugin_commands.arguments import CONFIGURES, SWITCH, arguments_of
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.meaning import Interpreter
+from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS
 from perseus_plugin_commands.selecting import for_one_test
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import Tool
@@ -19,7 +20,7 @@ _POSARGS = {
 _ALL_ARGUMENTS = r"\$\{?[@*]"
 _SETS_THE_SCENE = r"(?m)^(?:cd|pushd|export|source|function) "
 _MEASURES = r"(?:(?:python\S* -m )?coverage run|c8|nyc) .*"
-_OWN_RUNNER = r"(?m)(?:^|[ /])(?:run_?)?tests?\.py\b"
+_SEVERAL_TEST_TOOLS = ("Python", "Node", "PHP", "Ruby")
 _OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec |\S*vendor/bin/|DJANGO_SETTINGS_MODULE=[\w.]+ "
 
 
@@ -61,10 +62,18 @@ def _contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
     """Whether the project is seen to run its tests with other tools than the convention's."""
     used = {one for test in tests for one in _test_tools(test) if one[0].stack == guess.meaning.stack}
     is_other = bool(used and guess.meaning.steps) and used.isdisjoint(_test_tools(guess))
-    # A runner of the project's own is there because the plain tool would not do.
-    has_own = any(re.search(_OWN_RUNNER, f"{test.line}\n{test.meaning.text}") for test in tests)
-    is_other |= has_own and not used and not re.search(_OWN_RUNNER, guess.line)
+    is_other |= not used and any(_has_its_own_way(test, guess) for test in tests)
     return guess.source == USUAL and (is_other or (guess.meaning.stack == "Node" and any(map(_tests_a_build, tests))))
+
+
+def _has_its_own_way(test: Candidate, guess: Candidate) -> bool:
+    """A script that never names the convention's tool is mostly there because that tool alone would not do."""
+    tool = next(word for word in re.findall(r"[\w-]+", calls(guess.line)[0].core) if word != "python")
+    is_open = guess.meaning.stack in _SEVERAL_TEST_TOOLS and test.meaning.stack in ("", guess.meaning.stack)
+    is_readable = test.meaning.script and test.meaning.runner not in (*OWN_ENVIRONMENTS, "rake")
+    return bool(is_open and is_readable) and tool not in f"{test.line}\n{test.meaning.text}".replace(
+        "py.test", "pytest"
+    )
 
 
 def _tests_a_build(test: Candidate) -> bool:

@@ -36,6 +36,7 @@ _SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $|\b(?:never|not|no|avoi
 _ONLY_A_PART = r"(?i)^[^`.(]*\b(?:tests only|only (?:the )?(?!the )\w+ tests)\b"
 # A secret or a path is the reader's own, so a guide's value for it is only an example.
 _EXPORT = r"export (?!\w*(?:KEY|TOKEN|SECRET|PASS|PATH|HOME|DIR))(\w+)=(\w[\w.:-]*)"
+_BETWEEN_SENTENCES = r"(?<=\D[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+"
 _ESSAY = 700  # in a paragraph of so many characters, a command is mostly the subject and not the advice
 
 
@@ -45,6 +46,8 @@ class Job(NamedTuple):
     name: str = ""
     services: tuple[str, ...] = ()
     variables: tuple[tuple[str, str], ...] = ()
+    is_conditional: bool = False
+    """Whether the step is left out of some runs on Linux."""
 
 
 class Mention(NamedTuple):
@@ -70,15 +73,26 @@ def is_ci_file(file: str) -> bool:
     return file.endswith((".yml", ".yaml"))
 
 
+class Section(NamedTuple):
+    """What stands between two headings."""
+
+    file: str
+    title: str
+    cost: float
+    entries: list[Mention | str]
+    """Its commands and sentences, in their order."""
+
+
 class Prose(NamedTuple):
     mentions: list[Mention]
     warnings: list[Mention]
     demands: list[tuple[str, str]]
     """A program, and a flag that it must always be given."""
+    sections: list[Section]
 
 
 def prose_of(folder: Folder) -> Prose:
-    prose = Prose([], [], [])
+    prose = Prose([], [], [], [])
     for name, cost in guides_of(folder).items():
         _Page(folder, name, cost, prose).read()
     # A page that gives a command as the one for a purpose warns against it only for some occasion.
@@ -94,8 +108,10 @@ class _Page:
         self._has_cloned = False
         self._lead_in = ""
         self._exported: dict[str, tuple[int, str]] = {}  # each with the level of its section
+        self._entries: list[Mention | str] = []
 
     def read(self) -> None:
+        self._begin_section()
         for kind, lines in blocks_of(authors_text(self._folder, self._name)):
             if kind == "heading":
                 level = len(lines[0]) - len(lines[0].lstrip("#"))
@@ -105,10 +121,17 @@ class _Page:
                 self._exported = {name: one for name, one in self._exported.items() if one[0] < level}
                 self._here, self._has_cloned, self._lead_in = ".", False, ""
                 self._follow_words(lines[0].replace("(`", " in `"))
+                self._begin_section()
             elif kind == "code":
                 self._code(lines)
             else:
                 self._paragraph(" ".join(lines).replace("``", "`"))
+
+    def _begin_section(self) -> None:
+        self._entries = []
+        if (cost := self._cost_here()) is not None:
+            title = self._headings[max(self._headings)].strip("# ") if self._headings else ""
+            self._prose.sections.append(Section(self._file, title, cost, self._entries))
 
     def _code(self, lines: list[str]) -> None:
         is_wrong = bool(_AGAINST.search(self._lead_in[-80:]))
@@ -118,6 +141,7 @@ class _Page:
             says_wrong = re.match(
                 r"(?i)\W*(?:❌|wrong|bad\b|incorrect|never\b|do not (?:run|use)|don't (?:run|use|do))", comment
             )
+            self._entries += [f"# {comment.strip()}"] * bool(comment)
             if line.startswith("#") or not line:
                 self._here = None if self._is_elsewhere(comment) else self._here
                 is_wrong = bool(says_wrong)
@@ -132,6 +156,7 @@ class _Page:
 
     def _paragraph(self, text: str) -> None:
         self._lead_in = text
+        self._entries += filter(None, re.split(_BETWEEN_SENTENCES, text))
         self._follow_words(text)
         for found in re.finditer(
             r"(?i)(?:\bnever|\bdo not|\bdon't)(?: use)? (pip|npm|yarn|pnpm|poetry)\b(?! \w+ )", text
@@ -182,6 +207,7 @@ class _Page:
                 self._change_folder(call.words[1].strip("\"'"))
             elif found := re.fullmatch(_EXPORT, call.text):
                 self._exported[found[1]] = (max([2, *self._headings]), f"{found[1]}={found[2]} ")
+                self._entries.append(Mention(call, self._folder.path, self._file, self._cost))
             elif call.core.startswith(("git clone", "gh repo clone")):
                 self._has_cloned = True
             elif self._here is not None and (cost := self._cost_here()) is not None:
@@ -190,6 +216,7 @@ class _Page:
                 cost += doubt + 2.5 * bool(re.search(_ONLY_A_PART, label[:80]))
                 settings = "".join(text for _, text in self._exported.values())
                 self._prose.mentions.append(Mention(call, path, self._file, cost, purpose, is_advice, settings))
+                self._entries.append(self._prose.mentions[-1])
 
     def _change_folder(self, name: str) -> None:
         if self._has_cloned:

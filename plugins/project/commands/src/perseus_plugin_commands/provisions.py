@@ -3,12 +3,12 @@
 import re
 from fnmatch import fnmatchcase
 
+from perseus_plugin_commands.briefing import BROUGHT_BY_PIP, PYTHON_CHECKERS
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_manifests import LOCK_FILES, Folder, python_manager, scripts_of, section
 
-PYTHON_CHECKERS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "ty")
-PYTHON_PROGRAMS = (*PYTHON_CHECKERS, "pre-commit", "poe", "tox", "nox")
+PYTHON_PROGRAMS = (*BROUGHT_BY_PIP, "poe")
 PHP_PROGRAMS = {name: name for name in ("phpunit", "pest", "paratest", "php-cs-fixer", "pint", "psalm")}
 PHP_PROGRAMS |= {"phpcs": "cod", "phpcbf": "cod", "phpstan": "stan"}
 """Each with a part of the name of the packages that bring it."""

@@ -4,10 +4,11 @@ import posixpath
 import re
 
 from perseus_plugin_commands.arguments import arguments_of
+from perseus_plugin_commands.briefing import BROUGHT_BY_PIP, PYTHON_CHECKERS
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.prose import is_ci_file
-from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS, PYTHON_CHECKERS, PYTHON_PROGRAMS
+from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS, PYTHON_PROGRAMS
 from perseus_plugin_commands.selecting import ADDED_OPTIONS, PYTEST_SETTINGS
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
@@ -17,7 +18,7 @@ _MOST_LISTS = 10
 _FOR_DEVELOPERS = r" -r \S*(?:dev|test)\S*| --group (?:dev|tests?)\b"
 _LAUNCHED = r"(?<!coverage )run |uvx|exec |venv/"
 _OWN_SET_UP = r"\bactivate\b|\binstall\b"
-_ON_PYPI = frozenset(PYTHON_PROGRAMS) - {"poe"}
+_NOT_FOR_TESTS = r"^(?:pip|uv|wheel|setuptools|build|twine|ruff|black|isort|mypy)$|tox|flake8|lint|cov|sugar|github"
 # Each with its tool, and the setting that the tool rejects without it.
 _PLUGINS = {
     "tox-uv": ("tox", r"uv-venv"),
@@ -90,10 +91,8 @@ def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
         return []
     folder = evidence.folder
     requested = _requested(install.line, folder)
-    tools = [name for name in dict.fromkeys(name for one in chosen for name in _bare_programs(one)) if name in _ON_PYPI]
-    if "pytest" in tools and "pytest" not in requested:  # then the authors install it by name, with its plugins
-        by_name = " ".join(one.call.text for one in evidence.mentions if "pip install" in one.call.text)
-        tools += re.findall(r"(?<= )pytest-[a-z-]+", by_name)
+    tools = [name for one in chosen for name in _bare_programs(one) if name in BROUGHT_BY_PIP]
+    tools += _given_to_pytest(evidence, requested) if "pytest" in tools else []
     settings = folder.text_of_all(*PYTEST_SETTINGS)
     tools += [name for name, (tool, sign) in _PLUGINS.items() if tool in tools and re.search(sign, settings)]
     names = [name for name in dict.fromkeys(tools) if name not in requested.lower().replace("_", "-")]
@@ -104,6 +103,22 @@ def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
     names = ["-e ."] * bool(is_needed and not is_installed) + names
     line = f"{install.line.partition(' install ')[0]} install {' '.join(names)}"
     return [install._replace(line=line, source=DERIVED)] if names else []
+
+
+def _given_to_pytest(evidence: Evidence, requested: str) -> list[str]:
+    """The packages that tox, CI or a guide installs by name for the tests, beyond the project's own dependencies."""
+    folder = evidence.folder
+    tox = "".join(re.findall(r"(?ms)^\[testenv\]$(.*?)(?=^\[|\Z)", folder.text("tox.ini")))
+    lists = "".join(re.findall(r"(?m)^deps *=(.*(?:\n[ \t]+.*)*)", tox))
+    names = re.findall(r"(?m)^[ \t]*([A-Za-z][\w-]*)(?: *[<>=~!][^:;\n]*)?$", lists)
+    for call in (one.call for one in evidence.mentions if re.match(r"pip install.* pytest\b", one.call.core)):
+        operands = (one.value for one in arguments_of(call.core)[2:] if one.flag in ("", "-U", "--upgrade"))
+        names += [found[1] for one in operands if (found := re.fullmatch(r"([A-Za-z][\w-]*)(?:[<>=~!][^$]*)?", one))]
+    data = folder.data("pyproject.toml")
+    own = f"{section(data, 'project').get('dependencies')} {folder.text_of_all('setup.py', 'setup.cfg')}"
+    known = f"{requested} {own}".lower().replace("_", "-")
+    names = [name.lower().replace("_", "-") for name in names]
+    return [name for name in names if name not in known and not re.search(_NOT_FOR_TESTS, name)]
 
 
 def _bare_programs(candidate: Candidate) -> list[str]:

@@ -50,7 +50,7 @@ def _by_purpose(briefing: Briefing, *, cites: bool) -> list[tuple[str, str]]:
         parts = []
         for one in (one for one in briefing.choices if one.purpose == purpose):
             source = "CI" if "/workflows/" in one.source else visible(one.source)
-            source = "" if source == "CI" and one.note.startswith("CI ") else source
+            source = "" if one.note.startswith(f"{source} ") or one.note.endswith(f" in {source}") else source
             is_of_one_stack = one.stack not in ("Docker", "Git") and not one.line.startswith(
                 ("make", "just", "task", "mise")
             )

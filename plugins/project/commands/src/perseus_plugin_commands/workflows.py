@@ -33,6 +33,7 @@ _ACTIONS = {
     "gradle/gradle-build-action": ("./gradlew", ""),
     "pre-commit/action": ("pre-commit run", "--all-files"),
 }
+_ON_LINUX = r"(?i)^[^!&]*(?:linux|ubuntu)[^!&]*$|cache-hit"
 _MOST_FILES = 12
 
 
@@ -46,11 +47,12 @@ def workflow_mentions(root: Folder) -> list[Mention]:
     for name, job in root.data(".gitlab-ci.yml").items():
         if not _OTHER_JOB.search(f"{name} {section(job).get('stage')}"):
             lines = strings(section(job).get("before_script")) + strings(section(job).get("script"))
-            found += _script(root, "\n".join(lines), ".", ".gitlab-ci.yml", 0)
+            found += _script(root, "\n".join(lines), ".", ".gitlab-ci.yml", Job(name))
     for name, job in section(root.data(".circleci/config.yml"), "jobs").items():
         for run in () if _OTHER_JOB.search(name) else (step.get("run") for step in _steps(job)):
             script = "\n".join(strings(section(run).get("command", run)))
-            found += _script(root, script, str(section(run).get("working_directory", ".")), ".circleci/config.yml", 0)
+            folder = str(section(run).get("working_directory", "."))
+            found += _script(root, script, folder, ".circleci/config.yml", Job(name))
     return found
 
 
@@ -77,8 +79,9 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
                 # The two formatters differ, which holds for no other command of Cargo's.
                 script = script.replace("cargo fmt", "cargo +nightly fmt") if is_nightly else script
                 doubt = 0.5 * ("if" in step) + 0.5 * ("env" in step) + ("uses" in step)
-                setting = Job(name, services, _variables(job, step))
-                yield from (one._replace(job=setting) for one in _script(root, script, folder, file, doubt))
+                is_conditional = "if" in step and not re.search(_ON_LINUX, str(step["if"]))
+                setting = Job(name, services, _variables(job, step), is_conditional)
+                yield from _script(root, script, folder, file, setting, doubt)
 
 
 def _variables(job: Any, step: dict[str, Any]) -> tuple[tuple[str, str], ...]:
@@ -99,6 +102,9 @@ def _composite(root: Folder, step: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _action_command(step: dict[str, Any]) -> str:
+    other = str(section(step, "with").get("repository"))
+    if "checkout" in str(step.get("uses")) and re.fullmatch(r"[\w.-]+/[\w.-]+", other):
+        return f"git clone https://github.com/{other}"
     command, usual = _ACTIONS.get(str(step.get("uses")).partition("@")[0].lower(), ("", ""))
     given = " ".join(strings([section(step, "with").get(key) for key in ("command", "args", "arguments")]))
     given = "" if given.startswith("-") else given  # flags for CI alone
@@ -122,14 +128,14 @@ def _steps(job: Any) -> list[dict[str, Any]]:
     return [section(step) for step in steps] if isinstance(steps, list) else []
 
 
-def _script(root: Folder, script: str, folder: str, file: str, doubt: float) -> Iterator[Mention]:
+def _script(root: Folder, script: str, folder: str, file: str, job: Job, doubt: float = 0) -> Iterator[Mention]:
     here = root.at(folder)
     for line in re.sub(r"[ \t]*\\\n\s*", " ", script).split("\n"):
         for call in calls(re.sub(f"{_ONLY_FOR_CI}|{_MAVEN_LOG}" if "mvn" in line else _ONLY_FOR_CI, "", line)):
             if call.words[0] in ("cd", "pushd", "popd"):
                 here = here.at(call.words[1]) if here and len(call.words) > 1 else None
             elif here and "/tmp/" not in call.text:  # a place that only a later step looks in
-                yield from (Mention(one, here.path, file, WORKFLOW + doubt) for one in _task_by_task(call))
+                yield from (Mention(one, here.path, file, WORKFLOW + doubt, job=job) for one in _task_by_task(call))
 
 
 def _task_by_task(call: Call) -> list[Call]:

@@ -1,0 +1,129 @@
+"""The conditions that a guide puts beside a command: the steps before it, and what its sentences ask for."""
+
+import re
+from collections.abc import Iterator
+
+from perseus_core import visible
+from perseus_plugin_commands.candidates import Candidate, Evidence
+from perseus_plugin_commands.guides import ASIDE
+from perseus_plugin_commands.prose import Mention, Section
+from perseus_plugin_commands.shell import Call
+from perseus_plugin_commands.steps import left_undone, quoted, sets_up
+
+_TITLES = {
+    "install": r"(?i)^\W*(?:(?:dev\w*|local|initial|project|environment) )*(?:set[ -]?up|setting up|getting started)",
+    "test": r"(?i)^[\W\d]*(?:(?:run|running|unit|the|all|automated) )*(?:tests?|testing|specs|test suite)\W*$",
+    "run": r"(?i)^[\W\d]*(?:run|running|start|starting)(?: (?:the|it|app\w*|server|project|locally|dev\w*))*\W*$",
+}
+_ASKS = (
+    r"(?i)\b(?:needs?|needed|requires?|required|must|ha(?:ve|s) to|make sure|be sure|ensure|first|before|"
+    r"assumes?|expects?|depends? on|rel(?:y|ies) on)\b"
+)
+_OF_THE_MACHINE = (
+    r"(?i)postgres|mysql|mariadb|redis|mongo|rabbitmq|kafka|elasticsearch|memcached|\bdocker\b|\bdatabase\b|\bsudo\b|"
+    r"privileges|\bas root|root access|environment variable|\.env\b|\b(?:api|access) (?:key|token)|credentials|"
+    r"config(?:uration)? file|(?<!you )\b(?:is|are|be) (?:running|built|generated)|\bbuild\b`?(?: \w+){0,2} first"
+)
+# Whatever it is that these ask for, they ask it for the tests.
+_FOR_THE_TESTS = (
+    r"(?i)^\W*(?:note\W+)?(?:(?:the|some|most|many|all|full|our|of|unit|running) )*"
+    r"(?:tests|specs|test.suite) (?:\w+ )?"
+    r"(?:requires?|needs?|expects?|assumes?|depends? on|rel(?:y|ies) on) (?!to (?:pass|be))|"
+    r"\b(?:to|before(?: you(?: can)?)?) (?:run|running|execute) (?:\w+ ){0,3}(?:tests|specs|suite)\b[^.]{0,30}"
+    r"\b(?:need|must|have to|make sure|ensure|first)\b|"
+    r"\b(?:required|needed) (?:to run|for|by) (?:running )?(?:the )?(?:tests|specs|test.suite)"
+)
+_OF_SOMETHING_ELSE = (
+    r"(?i)pull request|\bPRs?\b|commit|submit|\bpush|\bchang|coverage|\bif\b|\bwhen\b|optional|production|\bwrit|"
+    r"\b(?:no|not|without|never) (?:need|requir|have to|necess)|n[’']t\b|as needed|"
+    r"integration|e2e|end.to.end|acceptance|functional|submodule|"
+    r"(?:install|have)\w* (?:\w+ ){0,3}(?:dependencies|requirements)(?! and build)|"
+    r"\b(?:tox|nox|pytest|pyenv|autoload|versions?)\b|^\|"
+)
+_A_MENU = r"(?i)commands|scripts|tasks|targets"
+_REACH = 8  # entries before a command; what stands further up is about something else
+_LONGEST_SENTENCE = 120
+
+
+def set_up_by_guides(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> str:
+    """Its short steps or sentence, or else the place. It holds wherever the command itself came from."""
+    for section in _passages(command, chosen, evidence) if command.purpose in _TITLES else ():
+        steps = left_undone(_steps(section, command, evidence), chosen)
+        said = [one for one in section.entries if isinstance(one, str) and _is_condition(one, command.purpose)]
+        if steps or said:
+            return _worded(section, steps, said, "also" if command.purpose == "install" else "first")
+    for section in evidence.sections if command.purpose == "test" else ():
+        sentences = (one for one in section.entries if isinstance(one, str) and section.cost < ASIDE)
+        if said := [one for one in sentences if re.search(_FOR_THE_TESTS, one) and _is_condition(one, "test")]:
+            return _worded(section, [], said, "")
+    return ""
+
+
+def _place_of(section: Section) -> str:
+    """By its heading, which a committed briefing can keep when the page's lines move."""
+    title = _plain(section.title).strip(":. ")[:40]
+    return f'"{title}" in ' * bool(title) + visible(section.file)
+
+
+def _passages(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> Iterator[Section]:
+    """What leads up to the command where a guide gives it, and then the sections that are named for its purpose."""
+    named = []
+    for section in evidence.sections:
+        entries = section.entries
+        index = next((at for at, one in enumerate(entries) if _gives(one, command, evidence)), None)
+        if index is None:
+            is_named = section.cost < ASIDE and re.match(_TITLES[command.purpose], section.title)
+            named += [section._replace(entries=entries[:_REACH])] * bool(is_named)
+        elif command.purpose == "install":
+            # Steps that lead on to the tests or the program are given with those.
+            later = [one for one in chosen if one.purpose in ("test", "run")]
+            ends = [at for at, entry in enumerate(entries) if any(_gives(entry, one, evidence) for one in later)]
+            start = max([0, index - _REACH, *ends[:1]])
+            yield from [section._replace(entries=entries[start : index + 2 * _REACH])] * (section.cost < ASIDE)
+        elif section.cost < ASIDE or section.file == command.source:
+            after = [one for one in entries[index + 1 : index + 3] if isinstance(one, str) and one[0] != "#"]
+            yield section._replace(entries=[*_leading_to(index, entries), *after])
+    yield from named
+
+
+def _leading_to(index: int, entries: list[Mention | str]) -> list[Mention | str]:
+    """All the commands before it, but only the nearest sentences."""
+    return [one for at, one in enumerate(entries[:index]) if isinstance(one, Mention) or index - at <= _REACH]
+
+
+def _gives(entry: Mention | str, command: Candidate, evidence: Evidence) -> bool:
+    if isinstance(entry, str) or entry.folder != evidence.folder.path:
+        return False
+    meaning = evidence.interpreter.meaning(entry.call, entry.label)
+    return bool(meaning and command.purpose in meaning.costs and meaning.stack in ("", command.meaning.stack))
+
+
+def _steps(section: Section, command: Candidate, evidence: Evidence) -> Iterator[Call]:
+    told = (one for one in section.entries if isinstance(one, Mention) and one.is_advice and sets_up(one.call))
+    for one in () if re.search(_A_MENU, section.title) else told:
+        if one.call.text not in command.line and not evidence.interpreter.meaning(one.call, one.label):
+            yield one.call
+
+
+def _is_condition(sentence: str, purpose: str) -> bool:
+    if purpose == "install" or re.search(_OF_SOMETHING_ELSE, sentence):
+        return False
+    if re.search(_FOR_THE_TESTS, sentence):
+        return purpose == "test"
+    is_of_another = re.search(r"(?i)\btest" if purpose == "run" else r"(?i)\bapp(?:lication)?\b", sentence)
+    return bool(re.search(_ASKS, sentence) and re.search(_OF_THE_MACHINE, _plain(sentence)) and not is_of_another)
+
+
+def _worded(section: Section, steps: list[str], sentences: list[str], order: str) -> str:
+    file, sentence = visible(section.file), _plain(sentences[0]).rstrip(".") if sentences else ""
+    if not sentences and (text := quoted(steps)):
+        return f"{file} {order} runs {text}"
+    if not steps and len(sentences) == 1 and len(sentence) <= _LONGEST_SENTENCE and sentence[-1] != ":":
+        return f'{file} says "{sentence}"'
+    return f"needs {'more ' * (order == 'also')}set-up: see {_place_of(section)}"
+
+
+def _plain(text: str) -> str:
+    """Without links, emphasis, tags, or the mark of a list."""
+    text = re.sub(r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])?", r"\1", text)
+    return visible(re.sub(r"^[\W\d]*? (?=[\w`])|\*+|<[^>]*>", "", text).strip())

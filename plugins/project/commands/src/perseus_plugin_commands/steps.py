@@ -1,0 +1,59 @@
+"""Which steps of a guide or a CI job prepare something that the briefed install does not."""
+
+import re
+from collections.abc import Iterable
+
+from perseus_core import code_span, visible
+from perseus_plugin_commands.candidates import Candidate
+from perseus_plugin_commands.names import RELEASE_NAME
+from perseus_plugin_commands.shell import PLACEHOLDER, Call
+from perseus_plugin_commands.tools import RELEASES
+
+# The shell's own words, and programs that only look, print or tidy up.
+_CHANGES_NOTHING = (
+    r"(?:echo|printf|if|then|else|elif|fi|for|while|until|do|done|case|esac|set|unset|exit|true|false|test|popd|"
+    r"ls|cat|pwd|env|printenv|which|grep|jq|sleep|tree|df|uname|date|rm|chmod|sed|source|ulimit|sysctl|timeout|"
+    r"mkdir|dockerize|putenv)(?: |$)|\W|\S+$(?<!\.sh)|git (?!clone|lfs)|"
+    r".*(?:GITHUB_[A-Z]+|--help|--list|--info|--strict| -[vV]+$)|(?!cp ).*\b(?:\w*version|info|graph|validate|check|"
+    r"verify|audit|\w*lint\w*|clean|clear|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|docs?|\w*bench)\b"
+)
+# `@toolchain` and the install speak for runtimes, package managers, environments and dependencies.
+_GETS_THE_TOOLS = (
+    r"(?:corepack|rustup|nvm|fnm|pyenv|rbenv|rvm|asdf|mise|sdk|pipx?|venv|virtualenv|conda|brew|choco|gem|epmd)\b|"
+    r"(?:uv|poetry|pdm|pipenv|hatch|composer|bundle|npm|pnpm|yarn|bun|go|dotnet|mix do|mix)(?: --?\S+)* "
+    r"(?:python|pip|venv|env|config|self|set|tool|sync|lock|install|i|ci|add|get|mod|update|require|remove|global|"
+    r"link|restore|nuget|compile|deps\S*|local\.\w+)\b(?![:-])|apt(?:-get)? (?!.*install)|"
+    r"(?:pre-commit|prek|lefthook|husky) |.*(?:hooks?|pre-commit|appraisal)\b|npx npm|curl.*install|"
+    r"cargo install.* --path|(?:make|rake) install$|.*\bsetup\.py |(?:cmake|meson|ninja|tox) "
+)
+_SETS_UP = (
+    r"(?:cp|mv|ln|createdb|createuser|psql|mysql|openssl|redis-server|export \w+=\S+)(?: |$)|git lfs|"
+    r"(?:docker|podman)(?:.compose)?(?: -\S+ \S+)* (?:up|run.* -d)\b|(?:systemctl|service|apt\S*) |"
+    r"[a-z][\w./-]* (?:.*[ :_./-])?(?:set-?up|init|bootstrap|configure|prepare|migrate|seed|create\w*|"
+    r"generate(?! \w)|codegen|download|fetch|install|db|database|up|\w*config|fixtures|tools)(?:[ :_.-]|$)"
+)
+_MOST_QUOTED = 2
+_LONGEST = 60
+
+
+def left_undone(steps: Iterable[Call], chosen: list[Candidate]) -> list[str]:
+    """Those that may change something, and that no briefed install runs."""
+    done = "\n".join(f"{one.line}\n{one.meaning.text}" for one in chosen if one.purpose.endswith("install"))
+    found = []
+    for call in steps:
+        core = call.core.removeprefix("sudo ")
+        is_idle = re.match(f"{_CHANGES_NOTHING}|{_GETS_THE_TOOLS}", core)
+        if not (is_idle or core in done or RELEASES.search(call.text) or RELEASE_NAME.search(call.text)):
+            found.append(call.text)
+    return list(dict.fromkeys(found))
+
+
+def sets_up(call: Call) -> bool:
+    """Whether its words show that it does. Where steps are no sequence, only such a one is known to be needed."""
+    return bool(re.match(_SETS_UP, call.core.removeprefix("sudo ")))
+
+
+def quoted(lines: list[str]) -> str:
+    """Empty where they are too many or too long for a note, or cannot be typed as they stand."""
+    are_plain = all(len(line) <= _LONGEST and "$" not in line and not PLACEHOLDER.search(line) for line in lines)
+    return " and ".join(code_span(visible(line)) for line in lines) if are_plain and len(lines) <= _MOST_QUOTED else ""

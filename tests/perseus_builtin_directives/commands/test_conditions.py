@@ -1,0 +1,131 @@
+"""A command comes with its author's conditions, and a plain project gets none."""
+
+import pytest
+
+from tests.perseus_builtin_directives.commands.projects import GO, RUST, chosen, package, workflow
+
+PROGRAM = RUST | {"src/main.rs": ""}
+PIP = {"pyproject.toml": "[project]\nname = 'a'\n", "a/__init__.py": "", "pytest.ini": "[pytest]"}
+
+
+def guide(title, *parts):
+    return {"CONTRIBUTING.md": f"# Contributing\n\n## {title}\n\n" + "\n\n".join(parts)}
+
+
+def block(*lines):
+    return "\n".join(["```sh", *lines, "```"])
+
+
+def notes(project, files):
+    chosen(project, files)
+    found = project.invoke("commands").data["commands"]
+    return {one["purpose"]: one["note"] for one in found if one.get("note", "add any arguments") != "add any arguments"}
+
+
+CASES = {
+    "earlier steps of the block": (
+        RUST | guide("Tests", block("docker compose up -d", "./tool seed", "cargo test")),
+        {"test": "CONTRIBUTING.md first runs `docker compose up -d` and `./tool seed`"},
+    ),
+    "too many steps to repeat": (
+        PROGRAM | guide("Local use", block("cp a.dist a", "createdb a", "./tool migrate", "cargo run")),
+        {"run": 'needs set-up: see "Local use" in CONTRIBUTING.md'},
+    ),
+    "the sentence after the command": (
+        PROGRAM | guide("Steps", "1. Run `cargo run`. You might need *root* privileges."),
+        {"run": 'CONTRIBUTING.md says "You might need root privileges"'},
+    ),
+    "a section on tests holds for a convention": (
+        RUST | guide("Running the tests", "Make sure that [Redis](https://redis.io) is running."),
+        {"test": 'CONTRIBUTING.md says "Make sure that Redis is running"'},
+    ),
+    "whatever the tests are said to need, wherever": (
+        RUST | guide("Cloning", "The full test suite depends on a sibling clone of the samples."),
+        {"test": 'CONTRIBUTING.md says "The full test suite depends on a sibling clone of the samples"'},
+    ),
+    "steps after the install": (
+        package({}) | guide("Setup", block("npm install", "cp config.sample.js config.js")),
+        {"install": "CONTRIBUTING.md also runs `cp config.sample.js config.js`"},
+    ),
+    "a step of CI that is not understood": (
+        RUST
+        | workflow("rustup update", "cargo --version", "./fetch-corpus.sh small", "cargo fmt --check", "cargo test"),
+        {"test": "CI first runs `./fetch-corpus.sh small`"},
+    ),
+    "several of them": (
+        RUST | workflow("a one", "b two", "c three", "cargo test"),
+        {"test": "CI sets up more first: see job `check` in .github/workflows/ci.yml"},
+    ),
+    "system packages and services": (
+        RUST | workflow("sudo apt-get install -y ffmpeg", "sudo systemctl start mysql", "cargo test"),
+        {"test": "CI installs ffmpeg; starts mysql"},
+    ),
+    "another repository": (
+        RUST
+        | workflow({"uses": "actions/checkout@v4", "with": {"repository": "a/data", "path": "data"}}, "cargo test"),
+        {"test": "CI first runs `git clone https://github.com/a/data`"},
+    ),
+    "a step in another folder": (
+        RUST | {"data/a": ""} | workflow({"run": "unzip all.zip", "working-directory": "data"}, "cargo test"),
+        {"test": "CI first runs `cd data && unzip all.zip`"},
+    ),
+    "generated code before the type check": (
+        package({"typecheck": "tsc", "db:generate": "orm"}) | workflow("npm run db:generate", "npm run typecheck"),
+        {"type check": "CI first runs `npm run db:generate`"},
+    ),
+    "what the tests' script does first": (
+        GO | {"a_test.go": "", "Makefile": "test:\n\topenssl genpkey -out a.pem\n\tgo test ./..."},
+        {"one test": "after what `make test` prepares"},
+    ),
+    "the project's own way beside a convention": (
+        RUST | workflow("cargo test -- --test-threads 1"),
+        {"test": "CI runs `cargo test -- --test-threads 1`"},
+    ),
+    "a linter that formats": (
+        PIP | {"Makefile": "lint:\n\tblack a\n\tflake8 a"},
+        {"lint": "rewrites files"},
+    ),
+    "a program with a screen": (
+        PROGRAM | {"Cargo.toml": "[package]\nname = 'a'\n[dependencies]\nratatui = '1'"},
+        {"run": "add any arguments, may need a terminal"},
+    ),
+}
+PLAIN = {
+    "manners": guide("Tests", "Before you submit, make sure that the tests pass.", block("cargo test")),
+    "dependencies": guide("Tests", "To run the tests, you need to install the dependencies.", block("cargo test")),
+    "another suite": guide("Tests", "The integration tests require Docker.", block("cargo test")),
+    "a list to choose from": guide("Commands", block("./tool migrate", "cargo test")),
+    "a later step": guide("Tests", block("cargo test", "./tool prepare")),
+    "CI's housekeeping": workflow("corepack enable", "echo a", "mkdir out", "cargo build", "cargo test"),
+    "a step for another system": workflow({"run": "./get x", "if": "runner.os == 'macOS'"}, "cargo test"),
+    "a step of one job in two": workflow("./get x", "cargo test") | workflow("cargo test", name="main"),
+}
+
+
+@pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
+def test_a_condition_is_carried_along(project, files, expected):
+    found = notes(project, files)
+    assert {purpose: found.get(purpose) for purpose in expected} == expected
+
+
+@pytest.mark.parametrize("files", PLAIN.values(), ids=PLAIN)
+def test_a_plain_project_gets_no_note(project, files):
+    assert notes(project, RUST | files) == {}
+
+
+def test_one_test_needs_what_all_tests_need(project):
+    assert notes(project, RUST | workflow("./get x", "cargo test"))["one test"] == "set up as for all tests"
+
+
+@pytest.mark.parametrize(("body", "expected"), [("docker run tests", None), ("$(RUN)pytest", "pytest <file>::<test>")])
+def test_one_test_is_not_guessed_past_a_script_with_its_own_way(project, body, expected):
+    files = PIP | {"requirements.txt": "pytest", "Makefile": f"test:\n\t{body}"}
+    assert chosen(project, files).get("one test") == expected
+
+
+def test_the_install_brings_what_tox_gives_pytest(project):
+    files = PIP | {
+        "tox.ini": "[testenv]\ndeps =\n  freezegun>=1\n  py39: old\n  coverage",
+        "AGENTS.md": "Run `pytest`.",
+    }
+    assert chosen(project, files)["install"] == "pip install -e . | pip install pytest freezegun"
