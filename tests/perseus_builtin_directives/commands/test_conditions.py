@@ -81,6 +81,63 @@ CASES = {
         RUST | workflow("cargo test -- --test-threads 1"),
         {"test": "CI runs `cargo test -- --test-threads 1`"},
     ),
+    "a step under the tests' own condition": (
+        RUST | workflow({"run": "./get x", "if": "env.GO"}, {"run": "cargo test", "if": "env.GO"}),
+        {"test": "CI first runs `./get x`"},
+    ),
+    "a step for every system but Windows": (
+        RUST | workflow({"run": "./get x", "if": "runner.os != 'Windows'"}, "cargo test"),
+        {"test": "CI first runs `./get x`"},
+    ),
+    "a run with a matrix's values": (
+        RUST | workflow("./get x", "cargo test ${{ matrix.flags }}"),
+        {"test": "CI first runs `./get x`"},
+    ),
+    "generated code that every command of a compiled stack needs": (
+        RUST | workflow("./tool generate", "./tool copy-files", "cargo test"),
+        {"type check": "set up as for the tests", "build": "set up as for the tests"},
+    ),
+    "the build before CI's type check": (
+        package({"build": "tsup", "typecheck": "tsc"}) | workflow("npm run build", "npm run typecheck"),
+        {"type check": "CI first runs `npm run build`"},
+    ),
+    "the build in the package that the tests hand over to": (
+        package({"test": "npm --prefix cli test"})
+        | {"cli/package.json": '{"scripts": {"build": "tsup", "test": "node --test"}}'}
+        | workflow({"run": "npm run build\nnpm test", "working-directory": "cli"}),
+        {"test": "CI first runs `cd cli && npm run build`"},
+    ),
+    "what the build generates for the compiler": (
+        package({"build": "node generate.js all && tsc"}, devDependencies={"typescript": "*"})
+        | {"tsconfig.json": '{"include": ["src"]}', "src/a.ts": ""},
+        {"type check": "after what `npm run build` prepares"},
+    ),
+    "a secret of the tests": (
+        RUST | workflow({"run": "cargo test", "env": {"GITHUB_TOKEN": "${{ secrets.A }}", "CHAT": "${{ secrets.B }}"}}),
+        {"test": "CI sets the secret `CHAT`"},
+    ),
+    "any service, and the workflow's variables": (
+        {"composer.json": '{"require-dev": {"phpunit/phpunit": "*"}}', "a.php": ""}
+        | {"phpunit.xml": '<env name="DB_HOST" value="db"/>'}
+        | {
+            ".github/workflows/ci.yml": "on: push\nenv: {DB_HOST: localhost}\njobs:\n  a:\n"
+            "    services: {db: {image: mysql}, solr: {image: solr}}\n    steps: [{run: vendor/bin/phpunit}]"
+        },
+        {"test": "CI sets `DB_HOST=localhost`; starts mysql and solr"},
+    ),
+    "a Makefile that the build makes": (
+        {"configure.ac": "", "Makefile.am": "", "a.c": "", "AGENTS.md": "Run `make check`."},
+        {"test": "after the build"},
+    ),
+    "a server's settings": (
+        {"build.gradle": 'plugins {\n id "java"\n id "org.springframework.boot"\n}', "gradlew": "", "A.java": ""}
+        | {"README.md": "Run `./gradlew bootRun --args=dev`."},
+        {"run": "README.md runs `./gradlew bootRun --args=dev`"},
+    ),
+    "a builder that the install lacks": (
+        PIP | {"pyproject.toml": "[build-system]\n[project]\nname = 'a'\noptional-dependencies = {pack = ['build']}"},
+        {"build": "after `pip install build`"},
+    ),
     "a linter that formats": (
         PIP | {"Makefile": "lint:\n\tblack a\n\tflake8 a"},
         {"lint": "rewrites files"},
@@ -97,6 +154,9 @@ PLAIN = {
     "a list to choose from": guide("Commands", block("./tool migrate", "cargo test")),
     "a later step": guide("Tests", block("cargo test", "./tool prepare")),
     "CI's housekeeping": workflow("corepack enable", "echo a", "mkdir out", "cargo build", "cargo test"),
+    "a later section for an occasion": guide(
+        "Tests", block("cargo test"), "## With a card", block("./card setup", "cargo test")
+    ),
     "a step for another system": workflow({"run": "./get x", "if": "runner.os == 'macOS'"}, "cargo test"),
     "a step of one job in two": workflow("./get x", "cargo test") | workflow("cargo test", name="main"),
 }

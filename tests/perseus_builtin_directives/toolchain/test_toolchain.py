@@ -253,3 +253,28 @@ def test_a_tool_that_an_extra_brings_is_cured_by_the_install(project, machine):
     project.write(".venv/pyvenv.cfg", "version = 3.12.1")
     project.write(".venv/lib/python3.12/site-packages/other-1.dist-info/METADATA", "")
     assert "- `tox` (for test) is not on PATH: run `pip install -e '.[dev]'`." in machine({"b.py": ""})
+
+
+@pytest.mark.parametrize(
+    ("files", "programs", "expected"),
+    [
+        (
+            {"meson.build": "project('a', meson_version: '>=1.2')", "a.c": ""},
+            {"meson": "1.0.1"},
+            "meson.build needs >=1.2",
+        ),
+        (
+            {"Cargo.toml": "[package]", "a.rs": "", "README.md": "The minimum supported Rust version is `1.74.1`."},
+            {"rustc": "1.70.0"},
+            "README.md needs >=1.74",
+        ),
+        (
+            {"pom.xml": "<project><maven.compiler.release>17</maven.compiler.release></project>"}
+            | {"A.java": "", ".github/workflows/ci.yml": "java-version: 25"},
+            {"java": "'version \"17.0.1\"'"},
+            "java 17.0.1 (pom.xml allows >=17, and CI uses >=25)",
+        ),
+    ],
+)
+def test_a_version_is_found_where_its_authors_state_it(machine, files, programs, expected):
+    assert expected in "\n".join(machine(files, **programs))

@@ -11,7 +11,7 @@ _STACK_OF = {
     for stack, tools in {
         "Node": "node npm pnpm yarn bun", "Deno": "deno", "Python": "python uv poetry pdm pipenv", "Rust": "rust",
         "Go": "go", "Java": "java", ".NET": "dotnet", "Ruby": "ruby", "PHP": "php composer", "Elixir": "elixir",
-        "Swift": "swift", "Dart": "dart flutter", "C/C++": "cmake",
+        "Swift": "swift", "Dart": "dart flutter", "C/C++": "cmake meson",
     }.items()
     for tool in tools.split()
 }  # fmt: skip

@@ -16,6 +16,7 @@ _PROGRAMS = {"python": ("python3", "python"), "rust": ("rustc",)}
 _ARGUMENTS = {
     "go": ("version",),
     "java": ("-version",),
+    "meson": ("--version",),
     "dotnet": ("--list-sdks",),
     "elixir": ("--short-version",),
 } | dict.fromkeys(

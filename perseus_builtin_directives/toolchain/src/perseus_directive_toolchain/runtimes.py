@@ -32,7 +32,7 @@ def _finding(ctx: Context, needs: list[Need], found: Installed | None, tools: li
     stated = [
         one.wanted.replace(" ", "") for one in needs if one.wanted and one.file != "CI" and " in " not in one.file
     ]
-    in_ci = [one for one in needs if stated and one.file == "CI" and one.tool != "java"]
+    in_ci = [one for one in needs if stated and one.file == "CI" and (one.tool != "java" or one.is_pin)]
     advice, needs = [one for one in in_ci if one.wanted not in stated][:1], [one for one in needs if one not in in_ci]
     tool, first = needs[0].tool, needs[0]
     versions = [*_chosen_by_manager(needs, found), *found.versions] if found else []

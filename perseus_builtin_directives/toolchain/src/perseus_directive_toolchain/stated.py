@@ -75,6 +75,7 @@ def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement |
     forms = (
         rf"(?<!using )\b{name}{_GAP}v?{_NUMBER}[*_`]*(?:\+| or (?:later|newer|higher|above))",
         rf"\b{name}{_GAP}(?:>=|≥)\s*v?{_NUMBER}",
+        rf"\bminimum (?:supported )?{name} version[^.\d\n]{{0,20}}{_NUMBER}",
         rf"\b(?:requires?|needs?)\s+[\[*]*{name}{_GAP}v?{_NUMBER}",
     )
     for file, text in (page for one in (folder, *folder.parents) for page in guide_texts(one).items()):
@@ -111,8 +112,11 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     if tool == "dotnet":  # the older ones are only runtimes for the tests
         numbers = sorted(numbers, key=float)[-1:]
     # One version may be just the newest, but the lowest of several is as low as the build goes.
-    is_known = len(set(numbers)) > (is_declared and tool == "java") and not any("$" in value for value in values)
-    return Requirement(tool, f">={_lowest(numbers)}", "CI") if is_known else None
+    if not numbers or any("$" in value for value in values):
+        return None
+    return Requirement(
+        tool, f">={_lowest(numbers)}", "CI", is_pin=is_declared and tool == "java" and len(set(numbers)) == 1
+    )
 
 
 def _values(workflows: str, key: str) -> list[str]:

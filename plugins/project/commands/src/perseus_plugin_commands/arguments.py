@@ -100,18 +100,19 @@ def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: b
     for flag, value, written in arguments:
         is_skipping = is_test and re.match(r"-D(?:skipTests|maven.test.skip)", flag)
         is_aside = purpose == "run" and flag in ("", "--project", "-p", "--bin") and re.search(_NOT_THE_PRODUCT, value)
-        if value in ("...", "…") or _OTHER_JOB.fullmatch(flag) or is_skipping or is_aside:
+        is_cut_short = is_test and written in ("-k", "-R", "--filter", "--grep")
+        if is_cut_short or value in ("...", "…") or _OTHER_JOB.fullmatch(flag) or is_skipping or is_aside:
             return None
         if flag and not (is_test and _SELECTS.fullmatch(flag)):
             added = _flag_cost(flag, purpose)
-            cost += added or 0
+            cost += PARTIAL if is_test and flag == "-m" and not value.startswith("not ") else added or 0  # a marker
             doubt = doubt if added is not None else 0.5 if label == purpose else _UNKNOWN
         is_test_file = _TEST_FILE.match(value) and "*" not in value and not written.startswith(f"{flag}=")
         is_setting = CONFIGURES.fullmatch(flag) or _COSTLY.fullmatch(flag)
         if is_test and not is_setting and (PLACEHOLDER.search(f" {value}") or is_test_file):
             is_one = True
         elif purpose == "install" and flag in ("--group", "--extra", "--with", "-E", "-G"):
-            cost += 0 if re.search("dev|test|all", value) else PARTIAL / 2
+            cost += 0 if re.search("dev|test|all|main", value) else PARTIAL / 2
         elif value and flag in ("", "-r", "-e", "--project"):
             added = _operand_cost(value, purpose, folder)
             is_name = "/" not in value and (takes_names or is_one or re.fullmatch(r"\w+(?:\.\w+)+", value))

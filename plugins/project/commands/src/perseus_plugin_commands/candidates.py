@@ -14,8 +14,9 @@ from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.provisions import is_provided
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.shell import calls
+from perseus_plugin_commands.tools import STARTS_A_SERVER
 from perseus_plugin_commands.workflows import workflow_mentions
-from perseus_plugin_manifests import Folder, conventions_of, scripts_of
+from perseus_plugin_manifests import ENV_EXAMPLES, Folder, conventions_of, scripts_of
 
 USUAL, DERIVED = "convention", "derived"
 _LONGEST = 120
@@ -46,7 +47,9 @@ class Evidence:
 
     def candidates(self) -> list[Candidate]:
         found = [*self._mentioned(), *self._native_builds(), *self._defined(), *self._usual()]
-        found = [one for one in found if is_provided(one.line, one.meaning, self.folder)]
+        found = [
+            one for one in found if is_provided(one.line, one.meaning, self.folder) and not self._is_a_part_of_ci(one)
+        ]
         sources: dict[tuple[str, str], set[str]] = {}
         for one in found:
             sources.setdefault((one.purpose, one.meaning.identity), set()).add(one.source)
@@ -85,6 +88,18 @@ class Evidence:
             return None
         is_short = all(len(part) <= _LONGEST for part in line.split(" && ", 1))  # CMake's build takes two commands
         return candidate._replace(line=line) if is_short and line.isprintable() else None
+
+    def _is_a_part_of_ci(self, candidate: Candidate) -> bool:
+        """A shard of the tests, or a script named `run` that only runs one of CI's checks."""
+        in_ci = [f"{one.call.core} " for one in self.mentions if one.is_in_ci]
+        if candidate.purpose == "run" and candidate.meaning.script and candidate.line.endswith(" run"):
+            return any(
+                re.match(rf"{re.escape(step.core)} (?:--\w|$)", line)
+                for line in in_ci
+                for step in calls(candidate.meaning.text)[-1:]
+            )
+        left_out = re.findall(r"--exclude (\S+)", candidate.line) if candidate.purpose == "test" else []
+        return any(line.startswith("cargo test") and f"-p {name} " in line for line in in_ci for name in left_out)
 
     def _mentioned(self) -> Iterator[Candidate]:
         for mention in dict.fromkeys(self.mentions):
@@ -144,7 +159,10 @@ class Evidence:
     def _usual(self) -> Iterator[Candidate]:
         habits = Habits(self.folder, (one.call for one in self.mentions), self.interpreter.scripts.values())
         for stack, purpose, plain in self.folder.once(conventions_of):
-            if not (line := habits.followed(plain)):
+            # A server with settings to fill in does not start as the framework's own sample does.
+            if not (line := habits.followed(plain)) or (
+                re.search(STARTS_A_SERVER, line) and self.folder.first(*ENV_EXAMPLES)
+            ):
                 continue
             known = self.interpreter.meaning(calls(plain)[-1]) if calls(plain) else None
             meaning = known._replace(stack=stack) if known else Meaning({}, stack, line)

@@ -6,6 +6,7 @@ from functools import cached_property
 from perseus_plugin_commands.shell import Call
 from perseus_plugin_commands.tools import Tool
 from perseus_plugin_manifests import (
+    COMPOSE_FILES,
     STACKS,
     Folder,
     conventions_of,
@@ -19,6 +20,7 @@ from perseus_plugin_manifests import (
     signs_its_build,
 )
 
+_HOLDS_THE_PROJECT = r"""(?m)^\s+build:|^\s+- ['"]?\.[./]*:|^include:"""
 _MOST_SERVICES = 20
 
 
@@ -49,10 +51,8 @@ class Equipment:
             )
         if tool.stack and tool.stack not in self.stacks:
             return False
-        if re.match(r"mvn\b(?!.*(?i:gpg)).* (?:verify|install)\b", call.core) and signs_its_build(self.folder):
-            return False
-        if goal := re.match(r"mvn\b(?!.* -(?:pl|f) ).* (quarkus|spring-boot|jetty|spotless):", call.core):
-            return any(goal[1] in one.text("pom.xml") for one in (self.folder, *self.folder.parents))
+        if call.core.startswith("mvn "):
+            return self._maven_can(tool, call.core)
         if tool[:2] == ("Rust", "run") and not re.search(r"--bin|-p |--package|--manifest", arguments):
             return not has_several_programs(self.folder)
         if tool.stack == "Go" and tool.purpose != "install" and call.core.startswith("go ") and "." not in arguments:
@@ -75,6 +75,21 @@ class Equipment:
             not tool.needs or bool(self.folder.glob(tool.needs)) or (tool.needs == "test/*" and self.folder.has("test"))
         )
 
+    def _maven_can(self, tool: Tool, line: str) -> bool:
+        if re.match(r"(?!.*(?i:gpg)).* (?:verify|install)\b", line) and signs_its_build(self.folder):
+            return False
+        if tool.purpose == "build" and re.search(r" verify\b(?!.*skip)", line):
+            return "failsafe" not in self.folder.text("pom.xml")  # which runs the integration tests
+        goal = re.match(r"(?!.* -(?:pl|f) ).* (quarkus|spring-boot|jetty|spotless):", line)
+        return not goal or any(goal[1] in one.text("pom.xml") for one in (self.folder, *self.folder.parents))
+
+    def starts_only_services(self, script: str) -> bool:
+        """Whether it ends in a Compose file that neither builds nor mounts the project."""
+        last = script.strip().rpartition("\n")[2]
+        files = re.findall(r"(?:-f|--file)[ =](\S+)", last) or COMPOSE_FILES
+        is_the_project = re.search(_HOLDS_THE_PROJECT, "".join(map(self.folder.text_if_readable, files)))
+        return bool(re.match(r"docker.compose .*\bup\b", last)) and not is_the_project
+
     @cached_property
     def composes_itself(self) -> bool:
         """Whether a bare `up` runs the project, and not just its database."""
@@ -86,7 +101,7 @@ class Equipment:
             return False
         if is_deployment(self.folder) or lacks_settings(self.folder):
             return False
-        return is_small and bool(re.search(r"(?m)^\s+build:|^\s+- ['\"]?\./?:|^include:", text))
+        return is_small and bool(re.search(_HOLDS_THE_PROJECT, text))
 
     @cached_property
     def _named(self) -> str:

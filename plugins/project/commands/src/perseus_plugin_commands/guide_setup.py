@@ -35,7 +35,7 @@ _FOR_THE_TESTS = (
 )
 _OF_SOMETHING_ELSE = (
     r"(?i)pull request|\bPRs?\b|commit|submit|\bpush|\bchang|coverage|\bif\b|\bwhen\b|optional|production|\bwrit|"
-    r"\b(?:no|not|without|never) (?:need|requir|have to|necess)|n[’']t\b|as needed|"
+    r"\b(?:no|not|without|never) (?:need|requir|have to|necess)|n[’']t\b|as needed|just need|maybe|"
     r"integration|e2e|end.to.end|acceptance|functional|submodule|"
     r"(?:install|have)\w* (?:\w+ ){0,3}(?:dependencies|requirements)(?! and build)|"
     r"\b(?:tox|nox|pytest|pyenv|autoload|versions?)\b|^\|"
@@ -67,12 +67,12 @@ def _place_of(section: Section) -> str:
 
 def _passages(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> Iterator[Section]:
     """What leads up to the command where a guide gives it, and then the sections that are named for its purpose."""
-    named = []
+    named, files = [], set()
     for section in evidence.sections:
         entries = section.entries
         index = next((at for at, one in enumerate(entries) if _gives(one, command, evidence)), None)
+        is_named = section.cost < ASIDE and re.match(_TITLES[command.purpose], section.title)
         if index is None:
-            is_named = section.cost < ASIDE and re.match(_TITLES[command.purpose], section.title)
             named += [section._replace(entries=entries[:_REACH])] * bool(is_named)
         elif command.purpose == "install":
             # Steps that lead on to the tests or the program are given with those.
@@ -80,7 +80,8 @@ def _passages(command: Candidate, chosen: list[Candidate], evidence: Evidence) -
             ends = [at for at, entry in enumerate(entries) if any(_gives(entry, one, evidence) for one in later)]
             start = max([0, index - _REACH, *ends[:1]])
             yield from [section._replace(entries=entries[start : index + 2 * _REACH])] * (section.cost < ASIDE)
-        elif section.cost < ASIDE or section.file == command.source:
+        elif is_named or (section.file not in files and (section.cost < ASIDE or section.file == command.source)):
+            files.add(section.file)  # a page's later sections are mostly for special occasions
             after = [one for one in entries[index + 1 : index + 3] if isinstance(one, str) and one[0] != "#"]
             yield section._replace(entries=[*_leading_to(index, entries), *after])
     yield from named

@@ -45,7 +45,7 @@ def guide_texts(folder: Folder) -> dict[str, str]:
 def authors_text(folder: Folder, name: str) -> str:
     # What Perseus wrote there came from these very answers.
     region = rf"{re.escape(REGION_BEGIN)}.*?(?:{re.escape(REGION_END)}|\Z)"
-    return re.sub(rf"(?s){region}|<!--.*?-->", "", folder.text(name))
+    return re.sub(rf"(?s){region}|<!--.*?-->|<(strike|del|s)>.*?</\1>|(?<!~)~~[^~\n]+~~(?!~)", "", folder.text(name))
 
 
 def guides_of(folder: Folder) -> dict[str, float]:

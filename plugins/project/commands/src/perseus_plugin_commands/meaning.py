@@ -15,7 +15,7 @@ from perseus_plugin_commands.tools import RELEASES, Tool, tools_of
 from perseus_plugin_manifests import Command, Folder, main_test_project, scripts_of, section
 
 _RUNNERS = {
-    "npm": r"npm(?= (?:test|start)\b)|npm run(?:-script)?(?: -s| --silent)?|(?:pnpm|yarn)(?: run)?|bun run|"
+    "npm": r"npm(?= (?:test|start)(?: |$))|npm run(?:-script)?(?: -s| --silent)?|(?:pnpm|yarn)(?: run)?|bun run|"
     r"bun(?! test| b)|node --run",
     "make": r"g?make(?: -j ?\d*| -s)*",
     "just": "just",
@@ -69,6 +69,7 @@ class Interpreter:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.equipment = Equipment(folder)
+        self._meanings: dict[tuple[Call, str], Meaning | None] = {}
         self.scripts: dict[tuple[str, str], Command] = {}
         for runner, command in ((one.runner, command) for one in scripts_of(folder) for command in one.items):
             if command.name and (known := self.scripts.setdefault((runner, command.name), command)).systems:
@@ -77,6 +78,11 @@ class Interpreter:
 
     def meaning(self, call: Call, label: str = "") -> Meaning | None:
         """`label` is the purpose that a guide gives it."""
+        if (call, label) not in self._meanings:
+            self._meanings[call, label] = self._worked_out(call, label)
+        return self._meanings[call, label]
+
+    def _worked_out(self, call: Call, label: str) -> Meaning | None:
         if (
             re.search(r"[$`]|\s>|^sudo |\\\w", call.text)
             or RELEASES.search(call.text)
@@ -154,6 +160,8 @@ class Interpreter:
         for purpose, cost in script_costs(meaning, name, label).items():
             if purpose == "run" and re.search(_DELEGATES, text) and not self._a_package_serves(script.name):
                 continue
+            if purpose == "run" and self._only_serves_the_tests(script, meaning):
+                continue
             verdict = judge(purpose, arguments, self.folder, label, takes_names=False)
             if re.search(r"(?:^| )(?:-w|--workspace|--filter|-F)[ =]", arguments) and runner == "npm":
                 continue  # another package's script of that name
@@ -163,9 +171,21 @@ class Interpreter:
                 only_checks = purpose == "format" and (meaning.only_checks or (writer and not steps))
                 whole = self.scripts.get((runner, whole_of(script.name)), script)
                 is_part = purpose == "run" and whole.name != script.name and script.name in whole.body
+                is_part |= (runner, script.name) == ("rake", "test") and (runner, "all_tests") in self.scripts
                 is_part |= purpose in ("lint", "format") and bool(re.search(_ONLY_STAGED, text))
                 meaning.costs[verdict[0]] = cost + verdict[1] + _ONLY_CHECKS * only_checks + PARTIAL * is_part
         return meaning if meaning.costs else None
+
+    def _only_serves_the_tests(self, script: Command, meaning: Meaning) -> bool:
+        """As a `make start` does that the tests depend on, or that starts only a database."""
+        tests = (
+            one.body.split("\n")
+            for (runner, name), one in self.scripts.items()
+            if runner == "make" and name.startswith("test")
+        )
+        return any(script.line in lines for lines in tests) or self.equipment.starts_only_services(
+            meaning.without_messages
+        )
 
     def _script(self, call: Call) -> tuple[str, Command, str] | None:
         """The runner, the script and its arguments."""

@@ -9,7 +9,7 @@ _NAMES = (
     ("install", 0, r"install|setup|bootstrap|(?:install|setup)-(?:dev-)?(?:dev|deps|dependencies)"),
     ("install", 1, r"dev-(?:setup|install)|deps|dependencies|sync|init|develop|venv|install-all"),
     ("test", 0, r"(?:run-?)?tests?"),
-    ("test", 1.5, r"tests?-(?:unit|run|all|once)|unit(?:-?tests?)?|specs?|pytest|jest|vitest|phpunit|rspec"),
+    ("test", 1.5, r"tests?-(?:unit|run|all|once)|unit(?:-?tests?)?|all-tests|specs?|pytest|jest|vitest|phpunit|rspec"),
     ("test", NARROW, r"tests?-(?:ci|fast|quick|short|local|sqlite|app|node|js|py|python|go|rust|php|backend|frontend)"),
     ("test", NARROW, r"cibuild|run-(?:unit|go|py|js)-tests"),
     ("test", NARROW, r"test-(?:spec|jest|vitest|mocha|ava|phpunit|pest|pytest|rspec)"),

@@ -5,9 +5,9 @@ import re
 from perseus_plugin_commands.candidates import USUAL, Candidate, Evidence
 from perseus_plugin_commands.conditions import conditions_of
 from perseus_plugin_commands.purposes import Meaning
-from perseus_plugin_commands.python_installs import BUILDS_A_PACKAGE
+from perseus_plugin_commands.python_installs import missing_builder
 from perseus_plugin_commands.shell import PLACEHOLDER, calls
-from perseus_plugin_manifests import conventions_of, python_tool
+from perseus_plugin_manifests import Folder, conventions_of
 
 _STARTS_A_PROGRAM = (
     r"(?:^|&& )(?:cargo run|go run|swift run|node |bun \S+[./]|php \S+$|bundle exec \w+/|(?:\w+ run )?[\w-]+$)"
@@ -44,9 +44,10 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], evidence: 
     first = next((row[2] for row in folder.once(conventions_of) if row[1] == "prepare" and stack in ("", row[0])), "")
     text = f"{line}\n{candidate.meaning.text}"
     is_prepared = first in text or re.search(_NEEDS_NO_CLIENT, text)
+    builder = missing_builder(line, chosen, folder)
     conditions = conditions_of(candidate, chosen, evidence)
     notes: dict[str, object] = {
-        "after the build": "test" in purpose and re.search(r"ctest |meson test |^\./build/", line),
+        "after the build": "test" in purpose and _needs_the_build(line, candidate.meaning, folder),
         "`ctest -N` lists the names": re.search(r"^ctest .*-R <", line),
         "after `docker compose up -d`": re.search(r"^docker.compose exec ", line),
         "after `bundle exec appraisal install`": " appraisal " in line and purpose != "install",
@@ -59,13 +60,20 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], evidence: 
         "add any arguments": purpose == "run" and candidate.source == USUAL and re.search(_STARTS_A_PROGRAM, line),
         "may need a terminal": purpose == "run"
         and re.search(_DRAWS_A_SCREEN, folder.text_of_all("Cargo.toml", "go.mod")),
-        "after `pip install build`": re.fullmatch(BUILDS_A_PACKAGE, line) and not python_tool(folder, "build"),
+        f"after `pip install {builder}`": builder,
         f"after `{first}`": purpose not in ("install", "format") and not is_prepared,
     }
     is_set_up = any(one.purpose == "install" and one.meaning.script and "setup" in one.line for one in chosen)
     for end, sign, note in () if is_set_up or conditions else _SERVERS:
         notes[note] = line.endswith(end) and folder.glob(sign)
     return ", ".join([*(note for note, applies in notes.items() if applies), *conditions])
+
+
+def _needs_the_build(line: str, meaning: Meaning, folder: Folder) -> bool:
+    """Whether it tests what only a build leaves behind, be that only the Makefile."""
+    if line.startswith("make ") and "Makefile.am" in folder.files:
+        return "Makefile" not in folder.files
+    return bool(re.search(r"ctest |meson test |^\./build/", line) or re.match(r"ctest |meson test ", meaning.text))
 
 
 def _rewrites(meaning: Meaning) -> bool:

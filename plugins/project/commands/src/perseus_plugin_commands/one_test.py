@@ -19,6 +19,7 @@ _POSARGS = {
 }
 _ALL_ARGUMENTS = r"\$\{?[@*]"
 _SETS_THE_SCENE = r"(?m)^(?:cd|pushd|export|source|function) "
+_EXPORTED = r"""(?m)^export (\w+=["']?[\w.:/-]+["']?)$"""
 _MEASURES = r"(?:(?:python\S* -m )?coverage run|c8|nyc) .*"
 _SEVERAL_TEST_TOOLS = ("Python", "Node", "PHP", "Ruby")
 _OWN_ENVIRONMENT = r"(?:uv|poetry|pdm|pipenv|rye) run |bundle exec |\S*vendor/bin/|DJANGO_SETTINGS_MODULE=[\w.]+ "
@@ -34,7 +35,7 @@ def one_test_candidates(
     for test in (*tests, *(one._replace(cost=CONVENTION - 2) for one in others)):
         derived = _derived(test, evidence.interpreter)
         offered += filter(None, [derived and evidence.as_the_author_would(derived)])
-    fitted = (one._replace(line=line) for one in offered if (line := for_one_test(one, evidence.folder)))
+    fitted = (one._replace(line=line) for one in offered if (line := for_one_test(one, tests, evidence.folder)))
     return sorted(fitted, key=lambda one: one.cost)
 
 
@@ -43,7 +44,9 @@ def _set_up_as(guess: Candidate, tests: list[Candidate]) -> Candidate:
     own = calls(guess.line)[0].launcher
     launchers = (calls(one.line)[0].launcher for one in tests if one.meaning.stack == guess.meaning.stack)
     longer = next((one for one in launchers if own and own in one and guess.source == USUAL), own)
-    return guess._replace(line=longer + guess.line.removeprefix(own))
+    scripts = (one.meaning.text for one in tests if one.meaning.stack == guess.meaning.stack and guess.source == USUAL)
+    exported = [one for text in scripts if not re.search(r"(?m)^if ", text) for one in re.findall(_EXPORTED, text)]
+    return guess._replace(line="".join(f"{one} " for one in exported) + longer + guess.line.removeprefix(own))
 
 
 def _derived(test: Candidate, interpreter: Interpreter) -> Candidate | None:
@@ -67,13 +70,13 @@ def _contradicts(guess: Candidate, tests: list[Candidate]) -> bool:
 
 
 def _has_its_own_way(test: Candidate, guess: Candidate) -> bool:
-    """A script that never names the convention's tool is mostly there because that tool alone would not do."""
+    """A script that wraps the convention's tool, or never names it, is there because the tool alone would not do."""
     tool = next(word for word in re.findall(r"[\w-]+", calls(guess.line)[0].core) if word != "python")
     is_open = guess.meaning.stack in _SEVERAL_TEST_TOOLS and test.meaning.stack in ("", guess.meaning.stack)
     is_readable = test.meaning.script and test.meaning.runner not in (*OWN_ENVIRONMENTS, "rake")
-    return bool(is_open and is_readable) and tool not in f"{test.line}\n{test.meaning.text}".replace(
-        "py.test", "pytest"
-    )
+    text = f"{test.line}\n{test.meaning.text}".replace("py.test", "pytest")
+    uses = (line.partition(tool)[0] for line in text.split("\n") if tool in line)
+    return bool(is_open and is_readable) and all(re.search(r"^\w+=|\.(?:py|sh|js) ", before) for before in uses)
 
 
 def _tests_a_build(test: Candidate) -> bool:

@@ -31,7 +31,7 @@ _IN_FOLDER = (
 _IN_REPOSITORY = r"(?i) *(?:in|from) (?:the|your) `?(?!root|main)([\w.-]+)`? (?:repo|repository|project)$"
 _FOR_A_TIME = r"(?:\s*(?:[/,]|or|and)\s*`[^`]+`)*\s+(?:between|after (?:each|every)|repeatedly|twice|in parallel)\b"
 _TELLS_TO_RUN = r"(?i)(?:\b(?:run|use|with|via)|:)\W*$"
-_ADVISES = r"(?i)^[\W\d]*$|\b(?:run(?:ning)?|use|using|execute|with|via)\b|[:|]"
+_ADVISES = r"(?i)^[\W\d]*$|\b(?:run(?:ning)?|use|using|execute|with|via|ensure)\b|[:|]"
 _SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $|\b(?:never|not|no|avoid|only)\b|n[’']t\b"
 _ONLY_A_PART = r"(?i)^[^`.(]*\b(?:tests only|only (?:the )?(?!the )\w+ tests)\b"
 # A secret or a path is the reader's own, so a guide's value for it is only an example.
@@ -46,8 +46,8 @@ class Job(NamedTuple):
     name: str = ""
     services: tuple[str, ...] = ()
     variables: tuple[tuple[str, str], ...] = ()
-    is_conditional: bool = False
-    """Whether the step is left out of some runs on Linux."""
+    condition: str = ""
+    """What leaves the step out of some runs on Linux."""
 
 
 class Mention(NamedTuple):

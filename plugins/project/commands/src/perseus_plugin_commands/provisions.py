@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 from perseus_plugin_commands.briefing import BROUGHT_BY_PIP, PYTHON_CHECKERS
+from perseus_plugin_commands.names import purpose_of_name
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_manifests import LOCK_FILES, Folder, python_manager, scripts_of, section
@@ -23,6 +24,7 @@ _GEM_LISTS = ("Gemfile*", "*.gemspec", "gems.rb", "gemfiles/*")
 _DEPENDENCIES = (
     (r"bundle exec (rspec|steep)", "", _GEM_LISTS),
     (r"bundle exec (?:rubocop|standardrb)", "rubocop|standard|style", _GEM_LISTS),
+    (r"(?:npx )?ng test", '"test":', ("angular.json",)),
     (r"mix credo", "credo", ("mix.exs",)),
     (r"mix dialyzer", "dialyx", ("mix.exs",)),
     (r"pnpm exec (eslint|prettier|vitest|jest|mocha|biome|oxlint)", "", ("package.json",)),
@@ -34,11 +36,34 @@ def is_provided(line: str, meaning: Meaning, folder: Folder) -> bool:
     text = meaning.without_messages
     if re.search(_UNFORESEEABLE, text):
         return True
+    if _lacks_its_environment(text, folder):
+        return False
     steps = [call for part in (line, *text.split("\n")) for call in calls(part)]
-    checks = [_has_script, _has_file, _has_tox_environment, _has_php_program, _has_dependency]
+    checks = [_has_script, _has_file, _has_tox_environment, _has_php_program, _has_dependency, _has_maven_plugin]
     if meaning.runner not in OWN_ENVIRONMENTS and not re.search(r"\b(?:pip3?|pipx|tool) install", text):
         checks.append(_has_python_program)
     return all(check(call, folder) for call in steps for check in checks)
+
+
+def _lacks_its_environment(script: str, folder: Folder) -> bool:
+    """Whether it activates a virtual environment that neither it nor an install makes."""
+    if not re.search(r"(?m)^(?:\.|source) (?:\./)?v?env/bin/activate", script):
+        return False
+    if re.search(r"(?m)^(?:\$[({]\w*ENV\w*[)}]|v?env)\S*:", folder.text("Makefile")):
+        return False  # a rule for its files, which other targets depend on
+    installs = (
+        one.body for found in scripts_of(folder) for one in found.items if "install" in purpose_of_name(one.name)
+    )
+    return not any(re.search(r"-m venv|virtualenv|uv venv|make v?env", text) for text in (script, *installs))
+
+
+def _has_maven_plugin(call: Call, folder: Folder) -> bool:
+    """A formatter's prefix is known only where a pom declares it, which a parent from elsewhere may do."""
+    if not (found := re.match(r"mvn (?:-\S+ )*([\w-]+):format(?: |$)", call.core)):
+        return True
+    return bool(
+        re.search(rf"{found[1]}|<parent>(?!\s*<groupId>org.sonatype)", folder.text_of_all("pom.xml", "*/pom.xml"))
+    )
 
 
 def _has_script(call: Call, folder: Folder) -> bool:

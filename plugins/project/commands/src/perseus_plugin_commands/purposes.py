@@ -99,6 +99,8 @@ def _by_body(meaning: Meaning, name: str, does: set[str]) -> dict[str, float]:
     checks = does - {"install", "build", "run"}
     if name == "all" and does == {"build"}:
         return {"build": 0.5}
+    if (meaning.runner, name) == ("make", "check") and not does and re.search(r"\./\S*test", meaning.text):
+        return {"test": 0.5}  # GNU's name for the tests
     if meaning.runner == "script" and name != "check":
         return {}
     compiles = [call.text for call, tool, _ in meaning.steps if tool.purpose == "build" and tool.stack == "Go"]

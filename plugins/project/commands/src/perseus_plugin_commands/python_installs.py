@@ -13,11 +13,11 @@ from perseus_plugin_commands.selecting import ADDED_OPTIONS, PYTEST_SETTINGS
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
 
-BUILDS_A_PACKAGE = r"python3? -I?m build"
+_BUILDS_A_PACKAGE = r"python3? -I?m build"
 _MOST_LISTS = 10
 _FOR_DEVELOPERS = r" -r \S*(?:dev|test)\S*| --group (?:dev|tests?)\b"
 _LAUNCHED = r"(?<!coverage )run |uvx|exec |venv/"
-_OWN_SET_UP = r"\bactivate\b|\binstall\b"
+_OWN_SET_UP = r"\bactivate\b|(?<!poetry )(?<!pdm )\binstall\b"
 _NOT_FOR_TESTS = r"^(?:pip|uv|wheel|setuptools|build|twine|ruff|black|isort|mypy)$|tox|flake8|lint|cov|sugar|github"
 # Each with its tool, and the setting that the tool rejects without it.
 _PLUGINS = {
@@ -37,7 +37,9 @@ def in_one_environment(chosen: list[Candidate], found: list[Candidate], evidence
         one.line.split()[0] == python_manager(folder) and one.source not in (USUAL, DERIVED) for one in found
     )
     chosen = _in_the_manager_s_environment(chosen, found, folder) if is_in_use else chosen
-    is_managed = any(_is_managed(one, folder) for one in chosen)
+    chosen = [_with_the_lists_of_its_job(one, chosen, evidence) if _is_pip(one) else one for one in chosen]
+    chosen = [_with_the_tools_groups(one, chosen, folder) if one.line.startswith("uv sync") else one for one in chosen]
+    is_managed = any(_is_managed(one, folder) or _calls_the_manager(one, folder) for one in chosen)
     given, chosen = chosen, [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
     install = next((one for one in chosen if (one.purpose, one.meaning.stack) == ("install", "Python")), None)
     chosen = [
@@ -45,6 +47,28 @@ def in_one_environment(chosen: list[Candidate], found: list[Candidate], evidence
         for one in chosen
     ]
     return [_as_pip_needs_it(one, folder) if _is_pip(one) else one for one in chosen + _left_out(chosen, evidence)]
+
+
+def missing_builder(line: str, chosen: list[Candidate], folder: Folder) -> str:
+    """The program that makes the package, if the install does not bring it. Few developers need it."""
+    name = "build" if re.fullmatch(_BUILDS_A_PACKAGE, line) else "flit" if line == "flit build" else ""
+    install = next(filter(_is_pip, chosen), None) if name else None
+    is_brought = (
+        re.search(rf"(?m)(?:^|['\"]){name}\b(?![_-])", _requested(install.line, folder))
+        if install
+        else name and python_tool(folder, name)
+    )
+    return "" if is_brought else name
+
+
+def _with_the_tools_groups(install: Candidate, chosen: list[Candidate], folder: Folder) -> Candidate:
+    """A script's plain `uv run mypy` finds only what the install has brought."""
+    steps = (call for one in chosen if one.meaning.script for call, _, _ in one.meaning.steps)
+    names = [call.words[0] for call in steps if call.launcher == "uv run " and call.words[0] in PYTHON_CHECKERS]
+    line = install.line
+    for kind, name in re.findall(r"--(group|extra) (\S+)", " ".join(python_tool(folder, name) for name in names)):
+        line += "" if re.search(rf"--all-{kind}s|--{kind} {re.escape(name)}\b", line) else f" --{kind} {name}"
+    return install._replace(line=line)
 
 
 def _as_pip_needs_it(install: Candidate, folder: Folder) -> Candidate:
@@ -83,6 +107,21 @@ def _with_the_other_steps(install: Candidate, found: list[Candidate]) -> Candida
     if not re.search(r"dev|test|\[", line):
         line += "".join(re.findall(_FOR_DEVELOPERS, steps)[:1])
     return install._replace(line=line)
+
+
+def _with_the_lists_of_its_job(install: Candidate, chosen: list[Candidate], evidence: Evidence) -> Candidate:
+    """CI installs one list of requirements after another, and the briefed commands' jobs need them all."""
+    lines = {one.line for one in chosen if one.source == install.source and one.purpose != "install"}
+    said = [one for one in evidence.mentions if one.file == install.source and one.is_in_ci and not one.job.condition]
+    jobs = {one.job.name for one in said if one.call.text in lines}
+    steps = " ".join(one.call.core for one in said if one.job.name in jobs and one.call.core.startswith("pip install"))
+    known = _requested(install.line, evidence.folder)
+    lists = [
+        name
+        for name in re.findall(r" -r (\S+)", steps)
+        if evidence.folder.has(name) and posixpath.basename(name) not in known.replace("/", " ").split()
+    ]
+    return install._replace(line=" -r ".join([install.line, *dict.fromkeys(lists)]))
 
 
 def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
@@ -150,9 +189,14 @@ def _is_managed(candidate: Candidate, folder: Folder) -> bool:
     )
 
 
+def _calls_the_manager(candidate: Candidate, folder: Folder) -> bool:
+    call = rf"(?m)^{python_manager(folder) or 'uv'} (?:install|sync)\b"
+    return candidate.purpose == "install" and bool(re.search(call, candidate.meaning.text))
+
+
 def _started_by_the_manager(candidate: Candidate, folder: Folder) -> Candidate:
     program, manager = candidate.line.split()[0], python_manager(folder)
-    if re.fullmatch(BUILDS_A_PACKAGE, candidate.line) and manager != "pipenv":
+    if re.fullmatch(_BUILDS_A_PACKAGE, candidate.line) and manager != "pipenv":
         return candidate._replace(line=f"{manager} build", source=USUAL)
     if candidate.meaning.runner in ("make", "just", "task", "script") and candidate.purpose != "install":
         tools = (python_tool(folder, name) for name in _bare_programs(candidate) if name in PYTHON_CHECKERS)

@@ -2,7 +2,7 @@
 
 import re
 
-from perseus_plugin_commands.candidates import Candidate
+from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate
 from perseus_plugin_manifests import Folder
 
 PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", ".coveragerc")
@@ -12,14 +12,41 @@ _IN_A_LOOP = r"(?is)\bforeach\b(?:(?!endforeach).)*?test"
 _FEW_SUITES = 4
 
 
-def for_one_test(test: Candidate, folder: Folder) -> str:
+def for_one_test(test: Candidate, all_tests: list[Candidate], folder: Folder) -> str:
     """The line with what those settings call for. Empty if nothing can select one test."""
     text = f"{test.line}\n{test.meaning.text}"
     is_reported = test.meaning.script and test.line.startswith(test.meaning.script.line) and "coverage report" in text
     if is_reported and re.search(_DEMANDS_COVERAGE, f"{folder.text_of_all(*PYTEST_SETTINGS)}\n{text}"):
         return ""
     fit = next((fit for tool, fit in _FITS.items() if re.search(rf"(?m)(?:^|[ /])(?:{tool})(?: |$)", text)), None)
-    return fit(test.line, text, folder) if fit else test.line
+    line = fit(test.line, text, folder) if fit else test.line
+    scripts = "\n".join(one.meaning.text for one in all_tests)
+    return _as_wide_as(scripts, line, folder) if test.source in (USUAL, DERIVED) else line
+
+
+def _as_wide_as(scripts: str, line: str, folder: Folder) -> str:
+    """It has to reach every test that the project's scripts do, or it would find none and pass."""
+    if (
+        "cargo " in line
+        and "features" not in line
+        and re.search(r"cargo (?:test|nextest run).* --all-features", scripts)
+    ):
+        return line.replace(" <name>", " --all-features <name>")
+    if "go test " in line and "ginkgo" in scripts:
+        return line.replace("-run <TestName>", "-ginkgo.focus <text>")
+    hides_tags = re.search(r"go test .*\$", scripts) and re.search(
+        r"(?m)^[^#\n]*FLAGS *\W?=.*-tags", folder.text("Makefile")
+    )
+    return "" if "go test " in line and "-tags" not in line and hides_tags else line
+
+
+def _mix(line: str, text: str, folder: Folder) -> str:
+    """An alias hands its arguments to its last step alone."""
+    return (
+        ""
+        if line.startswith("mix test ") and re.search(r'\btest: \[[^\]]*"test",\s*[&"]', folder.text("mix.exs"))
+        else line
+    )
 
 
 def _pytest(line: str, text: str, folder: Folder) -> str:
@@ -79,4 +106,4 @@ def _ctest(line: str, text: str, folder: Folder) -> str:
 
 
 _FITS = {"pytest|tox": _pytest, "jest": _jest, "vitest": _vitest, "mocha": _mocha, "borp": _borp, "mvnw?": _maven,
-         "ctest": _ctest}  # fmt: skip
+         "ctest": _ctest, "mix": _mix}  # fmt: skip

@@ -13,25 +13,27 @@ from perseus_plugin_commands.tools import RELEASES
 _CHANGES_NOTHING = (
     r"(?:echo|printf|if|then|else|elif|fi|for|while|until|do|done|case|esac|set|unset|exit|true|false|test|popd|"
     r"ls|cat|pwd|env|printenv|which|grep|jq|sleep|tree|df|uname|date|rm|chmod|sed|source|ulimit|sysctl|timeout|"
-    r"mkdir|dockerize|putenv)(?: |$)|\W|\S+$(?<!\.sh)|git (?!clone|lfs)|"
+    r"mkdir|dockerize|putenv|find|file|php -m|autoreconf)(?: |$)|\W|\S+$(?<!\.sh)|git (?!clone|lfs)|"
     r".*(?:GITHUB_[A-Z]+|--help|--list|--info|--strict| -[vV]+$)|(?!cp ).*\b(?:\w*version|info|graph|validate|check|"
-    r"verify|audit|\w*lint\w*|clean|clear|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|docs?|\w*bench)\b"
+    r"verify|audit|\w*lint\w*|clean|clear|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|\w*docs?|go-offline|\w*bench)\b"
 )
 # `@toolchain` and the install speak for runtimes, package managers, environments and dependencies.
 _GETS_THE_TOOLS = (
     r"(?:corepack|rustup|nvm|fnm|pyenv|rbenv|rvm|asdf|mise|sdk|pipx?|venv|virtualenv|conda|brew|choco|gem|epmd)\b|"
     r"(?:uv|poetry|pdm|pipenv|hatch|composer|bundle|npm|pnpm|yarn|bun|go|dotnet|mix do|mix)(?: --?\S+)* "
     r"(?:python|pip|venv|env|config|self|set|tool|sync|lock|install|i|ci|add|get|mod|update|require|remove|global|"
-    r"link|restore|nuget|compile|deps\S*|local\.\w+)\b(?![:-])|apt(?:-get)? (?!.*install)|"
+    r"link|rebuild|restore|nuget|compile|deps\S*|local\.\w+)\b(?![:-])|apt(?:-get)? (?!.*install)|"
     r"(?:pre-commit|prek|lefthook|husky) |.*(?:hooks?|pre-commit|appraisal)\b|npx npm|curl.*install|"
-    r"cargo install.* --path|(?:make|rake) install$|.*\bsetup\.py |(?:cmake|meson|ninja|tox) "
+    r"cargo install.* --path|(?:make|rake) install$|.*\bsetup\.py |(?:cmake|meson|ninja|tox|configure) "
 )
 _SETS_UP = (
     r"(?:cp|mv|ln|createdb|createuser|psql|mysql|openssl|redis-server|export \w+=\S+)(?: |$)|git lfs|"
     r"(?:docker|podman)(?:.compose)?(?: -\S+ \S+)* (?:up|run.* -d)\b|(?:systemctl|service|apt\S*) |"
     r"[a-z][\w./-]* (?:.*[ :_./-])?(?:set-?up|init|bootstrap|configure|prepare|migrate|seed|create\w*|"
-    r"generate(?! \w)|codegen|download|fetch|install|db|database|up|\w*config|fixtures|tools)(?:[ :_.-]|$)"
+    r"generate(?![ -]\w)|codegen|download|fetch|install|db|database|up|\w*config|fixtures|tools)(?:[ :_.-]|$)"
 )
+GENERATES = r"generate|codegen|prepare|proto|copy|tools|\b(?:cargo|go) b?install"
+"""A step that code may need even to be compiled or checked."""
 _MOST_QUOTED = 2
 _LONGEST = 60
 

@@ -149,6 +149,7 @@ TOOLS = (
     Tool("Docker", "run", r"docker[ -]compose (?:up|watch)", 3),
 )  # fmt: skip
 
+STARTS_A_SERVER = r"(?:runserver|artisan serve|rails server|phx\.server|bootRun|spring-boot:run|quarkus:dev)$"
 RELEASES = re.compile(
     r"\b(?:npm|pnpm|yarn|bun|cargo|poetry|uv|pdm|hatch|flit|changeset|lerna|twine|gem|docker|git|helm|nuget|deno|jsr|"
     r"pub|vsce|gradlew?|mvnw?|wrangler|firebase|vercel|fly|flyctl|netlify|serverless|sls|cdk|sam|kamal)"

@@ -10,6 +10,8 @@ from perseus_plugin_commands.prose import Job, Mention
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_manifests import Folder, section, strings
 
+SERVICES = r"postgres|mysql|mariadb|redis|mongo|rabbitmq|elasticsearch|memcached"
+SECRET = "<secret>"
 _OTHER_JOB = re.compile(
     r"(?i)release|deploy|publish|docs?\b|documentation|pages|website|nightly|bench|fuzz|codeql|label|stale|docker|"
     r"windows|wasm|miri|e2e|integration|preview|translat|security|downstream|ecosystem|msrv|cross|example|perf|sanitiz"
@@ -33,7 +35,8 @@ _ACTIONS = {
     "gradle/gradle-build-action": ("./gradlew", ""),
     "pre-commit/action": ("pre-commit run", "--all-files"),
 }
-_ON_LINUX = r"(?i)^[^!&]*(?:linux|ubuntu)[^!&]*$|cache-hit"
+_NOT_ON_WINDOWS = r"(?:!= *'|!\w+\([\w.-]+, *')[wW]indows"
+_ON_LINUX = rf"(?i)^[^&]*{_NOT_ON_WINDOWS}[^&]*$|^[^!&]*(?:linux|ubuntu)[^!&]*$|^.*cache-hit.*"
 _MOST_FILES = 12
 
 
@@ -68,8 +71,6 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
         defaults = section(data, "defaults", "run") | section(job, "defaults", "run")
         steps = [inner for step in _steps(job) for inner in _composite(root, step)]
         is_nightly = any("nightly" in f"{step.get('uses')} {section(step, 'with').get('toolchain')}" for step in steps)
-        # An action such as `setup-postgres` starts a server as `services` does.
-        services = (*section(job, "services"), *(str(step["uses"]) for step in steps if "uses" in step))
         for step in steps:
             options = section(step, "with")
             if "checkout" in str(step.get("uses")) and "repository" in options and "path" not in options:
@@ -79,15 +80,26 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
                 # The two formatters differ, which holds for no other command of Cargo's.
                 script = script.replace("cargo fmt", "cargo +nightly fmt") if is_nightly else script
                 doubt = 0.5 * ("if" in step) + 0.5 * ("env" in step) + ("uses" in step)
-                is_conditional = "if" in step and not re.search(_ON_LINUX, str(step["if"]))
-                setting = Job(name, services, _variables(job, step), is_conditional)
+                condition = re.sub(_ON_LINUX, "", str(step.get("if", "")))
+                setting = Job(name, _services(job, steps), _variables(data, job, step), condition)
                 yield from _script(root, script, folder, file, setting, doubt)
 
 
-def _variables(job: Any, step: dict[str, Any]) -> tuple[tuple[str, str], ...]:
-    """Those with a short plain value, or with such values from the job's matrix."""
-    found = []
-    for name, value in (section(job, "env") | section(step, "env")).items():
+def _services(job: Any, steps: list[dict[str, Any]]) -> tuple[str, ...]:
+    """An action such as `setup-postgres` starts a server as `services` does."""
+    own = (
+        re.findall(SERVICES, f"{name} {section(one).get('image')}") or [name]
+        for name, one in section(job, "services").items()
+    )
+    return (*(names[0][:30] for names in own), *re.findall(SERVICES, " ".join(str(step.get("uses")) for step in steps)))
+
+
+def _variables(workflow: dict[str, Any], job: Any, step: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """Those with a short plain value, or with such values from the job's matrix, and the step's own secrets."""
+    found = [
+        (name, SECRET) for name, value in section(step, "env").items() if re.match(r"\$\{\{ *secrets\.", str(value))
+    ]
+    for name, value in (section(workflow, "env") | section(job, "env") | section(step, "env")).items():
         key = re.fullmatch(r"\$\{\{ *matrix\.([\w-]+) *\}\}", str(value))
         text = "|".join(strings(section(job, "strategy", "matrix").get(key[1]))) if key else str(value)
         found += [(str(name), text)] * bool(re.fullmatch(r"[\w.|-]{1,40}", text))
@@ -112,7 +124,7 @@ def _action_command(step: dict[str, Any]) -> str:
 
 
 def _is_occasional(step: dict[str, Any]) -> bool:
-    return "indows" in str(step.get("if", "")).replace("!= 'W", "!") or _is_for_release(step)
+    return "indows" in re.sub(_NOT_ON_WINDOWS, "", str(step.get("if", ""))) or _is_for_release(step)
 
 
 def _is_for_release(part: dict[str, Any]) -> bool:

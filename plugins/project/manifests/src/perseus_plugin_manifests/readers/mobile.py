@@ -46,6 +46,8 @@ def _is_flutter(folder: Folder) -> bool:
 def dart_conventions(folder: Folder) -> dict[str, str]:
     tool = "flutter" if _is_flutter(folder) else "dart"
     has_tests = "test" in folder.folder_names
+    if "workspace" in folder.data("pubspec.yaml") and folder.has(".gitmodules"):
+        return {"install": f"{tool} pub get"}  # from here, its tools would reach into the submodules
     return {
         "install": f"{tool} pub get",
         "test": when(has_tests, f"{tool} test"),
@@ -60,7 +62,7 @@ def dart_conventions(folder: Folder) -> dict[str, str]:
 
 def dart_scripts(folder: Folder) -> Iterator[Commands]:
     usual = dart_conventions(folder)
-    yield Commands("Dart", "pubspec.yaml", plain(usual["test"], usual["lint"], usual["run"]))
+    yield Commands("Dart", "pubspec.yaml", plain(*(usual.get(one, "") for one in ("test", "lint", "run"))))
     melos = folder.data("melos.yaml") if "melos.yaml" in folder.files else section(folder.data("pubspec.yaml"), "melos")
     bodies = {
         name: section(one).get("run") or section(one).get("exec") or one

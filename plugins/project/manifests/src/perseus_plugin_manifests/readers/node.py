@@ -96,12 +96,14 @@ def conventions(folder: Folder) -> dict[str, str]:
 
 def _style_fixer(folder: Folder, uses: set[str]) -> str:
     """Where the linter's rules are the project's style, its fixes are the formatter."""
+    uses = (
+        uses - {"prettier"} if "@antfu/eslint-config" in uses and not folder.glob("*prettier*") else uses
+    )  # it calls it
     if uses & {"prettier", "oxfmt", "dprint"} or not any(re.fullmatch(_STYLE_RULES, name) for name in uses):
         return ""
     own = [one.line for found in scripts(folder) for one in found.items if re.fullmatch(_FIXES, one.body)]
-    return next(
-        iter(own + [f"{node_launcher(folder)} {name} --fix" for name in ("xo", "standard") if name in uses]), ""
-    )
+    linters = {"xo": "xo", "standard": "standard", "@antfu/eslint-config": "eslint"}
+    return next(iter(own + [f"{node_launcher(folder)} {linters[name]} --fix" for name in linters if name in uses]), "")
 
 
 def _program(folder: Folder, manager: str) -> str:
@@ -113,6 +115,10 @@ def _program(folder: Folder, manager: str) -> str:
     if not files or not re.fullmatch(r"[\w./-]+", file := files[0].removeprefix("./")):
         return ""
     loaded = re.findall(r"""["'](?:\.\.?/)+(dist|build|out|lib)\b""", folder.text(file))
+    # What it loads through other files is most likely the package's own entry.
+    loaded += re.findall(r"^(?:\./)?(dist|build|out|lib)/", str(data.get("main"))) * (
+        "build" in section(data, "scripts")
+    )
     line = f"{'bun' if manager == 'bun' else 'node'} {file}"
     # One that loads nothing is a stub, which says where the program has gone.
     if folder.has(file) and all(map(folder.has, loaded)):

@@ -22,7 +22,7 @@ from perseus_plugin_manifests.readers.python import (
 
 _FOR_DEVELOPERS = ("dev", "develop", "development", "test", "tests", "testing")
 _MAKES_PACKAGES = r"\b((?:uv|hatch|flit) build)\b|-I?m build\b|pyproject-build|pipx run build|build-and-inspect-python"
-_LIST = r"(?:(?:dev|tests?)[-_/])?requirements(?:[-_./](?:dev|development|tests?|testing))?\.txt"
+_LIST = r"(?:(?:dev|tests?)[-_/])?requirements(?:[-_./](?:base|common|dev|development|tests?|testing))?\.txt"
 _OWN_RUNNERS = ("runtests.py", "run_tests.py", "tests/runtests.py")
 
 
@@ -169,8 +169,9 @@ def _install(folder: Folder) -> str:
         first = str(groups.get(wanted[0]) or section(data, "project", "optional-dependencies").get(wanted[0], "test"))
         wanted = wanted[: 1 if re.search(r"\btest", first) else 2]
         own = ",".join(name for name in wanted if name in extras)
-        target = f"'.[{own}]'" if own else "."
-        return f"pip install -e {target}" + "".join(f" --group {name}" for name in wanted if name not in extras)
+        is_package = data.keys() & {"project", "build-system"} or "setup.py" in folder.files
+        target = f" -e '.[{own}]'" if own else " -e ." if is_package else " --group main" * ("main" in groups)
+        return f"pip install{target}" + "".join(f" --group {name}" for name in wanted if name not in extras)
     lists = [*folder.glob("*.txt"), *folder.glob("requirements/*.txt"), *folder.glob("test*/requirements.txt")]
     parts = ["-e ."] * ("project" in data or "setup.py" in folder.files)
     parts += [f"-r {one}" for one in sorted(lists, key=len) if re.fullmatch(_LIST, one)]
