@@ -320,3 +320,23 @@ def test_small_talk_leads_nowhere_unless_it_is_all_or_is_code(shop):
     assert "shop/musings.py" not in paths(shop, "I think something is probably weird with the coupon")
     assert paths(shop, "something weird")[0] == "shop/musings.py"
     assert paths(shop, "maybe_guess drops the coupon")[0] == "shop/musings.py"
+
+
+def test_a_release_is_not_taken_for_an_identifier(shop):
+    shop.write("shop/locks.py", "def release(lock):\n    lock.open()\n")
+    for number in range(3):
+        shop.write("shop/about.py", f'VERSION = "1.{number}"\n')
+        shop.commit(f"Release 1.{number}")
+    assert paths(shop, "release") == ["shop/locks.py"]
+    assert "shop/about.py" in paths(shop, "Release 1.3")
+    assert paths(shop, "1.3")[0] == "shop/about.py"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_language_that_is_vendored_as_a_whole_is_still_the_projects_own(shop, newline):
+    marks = ["*.js linguist-vendored", "web/made.js linguist-generated", "lib/** linguist-vendored", ""]
+    (shop.root / ".gitattributes").write_bytes(newline.join(marks).encode())
+    for name in ("web/basket.js", "web/made.js", "lib/basket.py"):
+        shop.write(name, "showBasket()\n")
+    shop.commit()
+    assert paths(shop, "showBasket") == ["web/basket.js"]

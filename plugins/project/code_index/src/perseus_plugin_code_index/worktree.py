@@ -1,16 +1,18 @@
 """What git says of the workspace now: its commit, its uncommitted files, and the version of every file."""
 
 import os
+import re
 from typing import NamedTuple
 
-from perseus_core import Context, DirectiveError, git_root, stamp
+from perseus_core import Context, DirectiveError, git_root, read_text_file, stamp
 from perseus_plugin_code_index.kinds import file_kind
 
 _MOST_BYTES = 256 * 2**20
 _FIELDS_BEFORE_PATH = {b"1": 8, b"u": 10, b"?": 1}
-_NOT_MARKED_FOREIGN = tuple(
-    f":(exclude,attr:linguist-{mark}{value})" for mark in ("generated", "vendored") for value in ("", "=true")
+_NOT_GENERATED, _NOT_VENDORED = (
+    [f":(exclude,attr:linguist-{mark}{value})" for value in ("", "=true")] for mark in ("generated", "vendored")
 )
+_WHOLE_LANGUAGE = r"(?m)^(\*\.\w+)[ \t].*(?<=\s)linguist-vendored(?:=true)?(?!\S)"
 _LARGEST_BRANCH = 100  # with more files, it is a line of development and not a task
 _BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
@@ -52,14 +54,26 @@ def read_worktree(ctx: Context) -> Worktree:
 def file_versions(ctx: Context, worktree: Worktree) -> dict[bytes, bytes]:
     """The files that git tracks or would add, less those that .gitattributes calls generated or vendored."""
     untracked = ("--others", "--exclude-standard") if worktree.has_untracked else ()
+    listing = ("ls-files", "-z", "--stage", *untracked, "--", *_NOT_GENERATED)
+    entries = ask_git(ctx, *listing, ".", *_NOT_VENDORED)
+    if languages := _vendored_languages(ctx):
+        entries += ask_git(ctx, *listing, *languages)
     versions = {}
-    for entry in ask_git(ctx, "ls-files", "-z", "--stage", *untracked, "--", ".", *_NOT_MARKED_FOREIGN).split(b"\0"):
+    for entry in entries.split(b"\0"):
         about, tab, path = entry.partition(b"\t")
         if tab and about.startswith(b"100"):  # neither a link nor a submodule
             versions[path] = worktree.uncommitted.get(path, about[7:23])
         elif entry in worktree.uncommitted:
             versions[entry] = worktree.uncommitted[entry]
     return versions
+
+
+def _vendored_languages(ctx: Context) -> list[str]:
+    """Patterns such as `*.js`. Laravel's template marks those only to keep them out of GitHub's count of languages."""
+    try:
+        return re.findall(_WHOLE_LANGUAGE, read_text_file(ctx.workspace / ".gitattributes"))
+    except DirectiveError:
+        return []
 
 
 def branch_changes(ctx: Context) -> bytes:

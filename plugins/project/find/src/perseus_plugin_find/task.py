@@ -78,7 +78,11 @@ class Task(NamedTuple):
         code = [match[0] for match in written if _is_code(match)]
         in_code = {part for name in code for part in identifier_parts(name)}
         words = {term: word for term, word in words.items() if word not in _SMALL_TALK or word in in_code} or words
-        identifiers = {whole_term(name): name for name in ([written[0][0]] if len(written) == 1 else code)}
+        # "Release 2.1" is no identifier to look up, and "2.1" alone is about the version.
+        has_version = bool(re.search(r"\d\.\d", text))
+        words = words or ({"version": "version"} if has_version else {})
+        is_lookup = len(written) == 1 and not has_version
+        identifiers = {whole_term(name): name for name in ([written[0][0]] if is_lookup else code)}
         pairs = (pair for pair in pairwise(parts) if _is_telling(pair[0]) or _is_telling(pair[1]))
         phrases = identifiers | {stem("".join(pair)): " ".join(pair) for pair in pairs}
         phrases |= {whole_term(match[0]): match[0] for match in written if match[0].count("-") > 1}
@@ -90,7 +94,7 @@ class Task(NamedTuple):
             tuple(dict.fromkeys(match[0] for match in written if _is_telling(match[0].lower())))[:_MOST_WORDS],
             frozenset(map(stem, identifier_parts(scope[0] if scope and scope[0].isascii() else ""))),
             tuple(dict.fromkeys(paths))[: 4 * _MOST_NAMES],
-            len(written) == 1,
+            is_lookup,
         )
 
 
