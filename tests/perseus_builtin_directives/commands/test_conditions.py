@@ -52,6 +52,7 @@ CASES = {
         | workflow("rustup update", "cargo --version", "./fetch-corpus.sh small", "cargo fmt --check", "cargo test"),
         {"test": "CI first runs `./fetch-corpus.sh small`"},
     ),
+    "a program of the project's": (RUST | workflow("bin/seed", "cargo test"), {"test": "CI first runs `bin/seed`"}),
     "several of them": (
         RUST | workflow("a one", "b two", "c three", "cargo test"),
         {"test": "CI sets up more first: see job `check` in .github/workflows/ci.yml"},
@@ -148,6 +149,7 @@ CASES = {
     ),
 }
 PLAIN = {
+    "a sentence without end": guide("Tests", "the tests need a [x " * 20_000, block("cargo test")),
     "manners": guide("Tests", "Before you submit, make sure that the tests pass.", block("cargo test")),
     "dependencies": guide("Tests", "To run the tests, you need to install the dependencies.", block("cargo test")),
     "another suite": guide("Tests", "The integration tests require Docker.", block("cargo test")),

@@ -22,6 +22,7 @@ _STARTS_A_SERVICE = rf"(?:systemctl|service|init\.d)\b.*(?:{SERVICES})"
 _INSTALLS_PACKAGES = r"\bapt(?:-get)? (?:.* )?install "
 _BUILDS_WITH_NODE = r"(?:npm|pnpm|yarn|bun|nr)(?: run)? build$"
 _COMPILED = ("Rust", "Go", "Elixir")
+_MOST_RUNS = 20
 _MOST = 3
 
 
@@ -45,7 +46,8 @@ def set_up_by_ci(command: Candidate, chosen: list[Candidate], evidence: Evidence
 
 
 def steps_in_ci(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> list[str]:
-    earlier = [left_undone(_steps_before(one, command, evidence), chosen) for one in _runs_of(command, evidence)]
+    runs = _runs_of(command, evidence)[:_MOST_RUNS]
+    earlier = [left_undone(_steps_before(one, command, evidence), chosen) for one in runs]
     return [line for line in in_all(earlier) if line not in f"{command.line}\n{command.meaning.text}"]
 
 

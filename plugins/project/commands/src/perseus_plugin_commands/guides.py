@@ -33,6 +33,7 @@ _GUIDE = re.compile(
     r")(?:\.(?:mdx?|markdown|rst|adoc)|(?<=[gt])\.txt)"
 )
 _TRANSLATED = re.compile(r"(?i)/(?:i18n|zh[\w-]*|ja|ko|fr|de|es|pt[\w-]*|ru|it|tr|versioned\w*|blog|ISSUE_TEMPLATE)/")
+_STRUCK_OUT = r"<(strike|del|s)>.{0,1000}?</\1>|(?<!~)~~[^~\n]+~~(?!~)"
 _MOST_GUIDES = 8
 _README = r"(?i)readme(?:\.(?:md|markdown|rst|txt|adoc))?"
 
@@ -45,7 +46,7 @@ def guide_texts(folder: Folder) -> dict[str, str]:
 def authors_text(folder: Folder, name: str) -> str:
     # What Perseus wrote there came from these very answers.
     region = rf"{re.escape(REGION_BEGIN)}.*?(?:{re.escape(REGION_END)}|\Z)"
-    return re.sub(rf"(?s){region}|<!--.*?-->|<(strike|del|s)>.*?</\1>|(?<!~)~~[^~\n]+~~(?!~)", "", folder.text(name))
+    return re.sub(rf"(?s){region}|<!--.*?-->|{_STRUCK_OUT}", "", folder.text(name))
 
 
 def guides_of(folder: Folder) -> dict[str, float]:

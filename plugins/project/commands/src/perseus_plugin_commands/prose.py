@@ -156,7 +156,7 @@ class _Page:
 
     def _paragraph(self, text: str) -> None:
         self._lead_in = text
-        self._entries += filter(None, re.split(_BETWEEN_SENTENCES, text))
+        self._entries += (one for one in re.split(_BETWEEN_SENTENCES, text) if 0 < len(one) < _ESSAY)
         self._follow_words(text)
         for found in re.finditer(
             r"(?i)(?:\bnever|\bdo not|\bdon't)(?: use)? (pip|npm|yarn|pnpm|poetry)\b(?! \w+ )", text

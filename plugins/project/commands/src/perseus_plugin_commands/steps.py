@@ -13,9 +13,10 @@ from perseus_plugin_commands.tools import RELEASES
 _CHANGES_NOTHING = (
     r"(?:echo|printf|if|then|else|elif|fi|for|while|until|do|done|case|esac|set|unset|exit|true|false|test|popd|"
     r"ls|cat|pwd|env|printenv|which|grep|jq|sleep|tree|df|uname|date|rm|chmod|sed|source|ulimit|sysctl|timeout|"
-    r"mkdir|dockerize|putenv|find|file|php -m|autoreconf)(?: |$)|\W|\S+$(?<!\.sh)|git (?!clone|lfs)|"
+    r"mkdir|dockerize|putenv|find|file|php -m|autoreconf)(?: |$)|\W|git (?!clone|lfs)|"
     r".*(?:GITHUB_[A-Z]+|--help|--list|--info|--strict| -[vV]+$)|(?!cp ).*\b(?:\w*version|info|graph|validate|check|"
-    r"verify|audit|\w*lint\w*|clean|clear|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|\w*docs?|go-offline|\w*bench)\b"
+    r"verify|audit|\w*lint\w*|clean|clear|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|"
+    r"\w*docs?|go-offline|\w*bench)\b"
 )
 # `@toolchain` and the install speak for runtimes, package managers, environments and dependencies.
 _GETS_THE_TOOLS = (
@@ -24,7 +25,7 @@ _GETS_THE_TOOLS = (
     r"(?:python|pip|venv|env|config|self|set|tool|sync|lock|install|i|ci|add|get|mod|update|require|remove|global|"
     r"link|rebuild|restore|nuget|compile|deps\S*|local\.\w+)\b(?![:-])|apt(?:-get)? (?!.*install)|"
     r"(?:pre-commit|prek|lefthook|husky) |.*(?:hooks?|pre-commit|appraisal)\b|npx npm|curl.*install|"
-    r"cargo install.* --path|(?:make|rake) install$|.*\bsetup\.py |(?:cmake|meson|ninja|tox|configure) "
+    r"cargo install.* --path|(?:make|rake) install$|.*\bsetup\.py |(?:cmake|meson|ninja|tox|configure)\b"
 )
 _SETS_UP = (
     r"(?:cp|mv|ln|createdb|createuser|psql|mysql|openssl|redis-server|export \w+=\S+)(?: |$)|git lfs|"
@@ -44,7 +45,8 @@ def left_undone(steps: Iterable[Call], chosen: list[Candidate]) -> list[str]:
     found = []
     for call in steps:
         core = call.core.removeprefix("sudo ")
-        is_idle = re.match(f"{_CHANGES_NOTHING}|{_GETS_THE_TOOLS}", core)
+        is_a_word = len(call.words) == 1 and "/" not in call.text  # mostly what is left of `node --version`
+        is_idle = is_a_word or re.match(f"{_CHANGES_NOTHING}|{_GETS_THE_TOOLS}", core)
         if not (is_idle or core in done or RELEASES.search(call.text) or RELEASE_NAME.search(call.text)):
             found.append(call.text)
     return list(dict.fromkeys(found))
