@@ -1,6 +1,6 @@
 import socket
 
-from tests.plugins.assistants.conversation.talk import Talk
+from tests.plugins.assistants.conversation.talk import Talk, add_plugin
 
 RULES = "# Rules\n\nNever push to main.\n\n"
 
@@ -91,6 +91,26 @@ def test_a_prompt_that_overtakes_its_start_only_corrects_older_news(project):
     assert "Version 3." in talk.prompt()
     talk.reply("pause", "exit")
     assert run("4", "resume") == [True, True]
+
+
+def test_plugins_hear_of_a_start_first_although_its_prompt_overtook_it(project):
+    once = "if not moment.held.get('told'):\n    moment.held['told'] = True\n    return f'Told at a {moment.kind}.'"
+    add_plugin(project, "once", once, "start", "prompt")
+    project.write_source("")
+    talk = Talk(project, "copilot")
+    # Each hook runs twice, as it does from two settings files.
+    assert [talk.hears("prompt", prompt="Go on", timestamp=2) for _ in range(2)] == ["", ""]
+    assert [talk.hears("start", source="new", timestamp=1) for _ in range(2)] == ["Told at a start.", ""]
+    assert talk.hears("prompt", prompt="More", timestamp=3) == ""
+
+
+def test_a_start_that_a_crashed_run_never_sent_is_not_sent_by_the_next(project):
+    project.write_source("Version @{read version.txt}.\n")
+    project.write("version.txt", "1")
+    talk = Talk(project, "copilot")
+    assert talk.hears("prompt", prompt="Go on", timestamp=2) == ""
+    project.write("version.txt", "2")
+    assert talk.hears("start", source="resume", timestamp=3).strip() == "Version 2."
 
 
 def test_a_start_that_never_follows_its_prompt_is_made_up_for(project):

@@ -15,10 +15,7 @@ if TYPE_CHECKING:
 Kind = Literal["start", "prompt", "tool", "pause"]
 """`start` is whenever the model begins without what it was told. What a `pause` answers reaches no model."""
 Cause = Literal["", "new", "resume", "compaction", "subagent", "turn", "exit"]
-"""Of a `start`: new, resume, compaction or subagent. Of a `pause`: turn, compaction or exit.
-
-A `prompt` has none, unless it has overtaken its start: then it has that start's.
-"""
+"""Of a `start`: new, resume, compaction or subagent. Of a `pause`: turn, compaction or exit."""
 HEARD = "heard"
 """The key of `held` for the end of all that the model was sent."""
 

@@ -15,8 +15,6 @@ def perseus_moment(moment: Moment) -> str | None:
     if moment.kind == "prompt":
         from perseus_plugin_conversation.context.checking import may_have_news
 
-        if moment.cause and "in_history" not in moment.notes.get(KEY, {}):
-            return None  # the start will say it all, and there is no older news to correct
         if moment.room and KEY in moment.held and may_have_news(moment, moment.held[KEY].get("watches")):
             from perseus_plugin_conversation.context.delivery import at_prompt
 

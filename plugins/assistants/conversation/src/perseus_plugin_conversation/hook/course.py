@@ -29,6 +29,10 @@ class Course:
         if payload.transcript and not self.subagent:
             state["transcript"] = payload.transcript
         self.transcript = Path(state["transcript"]) if "transcript" in state else None
+        self.is_early = False
+        """This prompt has overtaken the hook of its start. It works out that start, for the other hook to send."""
+        self.prepared = ""
+        """What an early prompt has left for this start to send."""
         if is_anonymous:
             self._models.pop(self.subagent, None)
 
@@ -37,7 +41,9 @@ class Course:
         payload, event, state = self._payload, self._payload.event, self._state
         assert event is not None
         cause = payload.cause()
-        is_early = self._precedes_start(event.kind, cause)
+        self.is_early = self._precedes_start(event.kind, cause)
+        if "prepared" in state and not self.subagent and self._was_prepared_for(event.kind):
+            return []
         if event.kind == "start":
             # A compaction can end with the last turn, too late for any answer of that run.
             is_owed = cause == "resume" and (self._has_compacted(cause) or state.get("owed") == "compaction")
@@ -49,12 +55,11 @@ class Course:
         # Hermes has one event for both. With nothing kept, only its word tells the first turn from the others.
         if payload.data.get("is_first_turn", "unkept" in state and event.name == payload.hook.event) is True:
             state["owed"] = "new"
-        if is_early:
-            # A start sent with the prompt would stay in the history, and be stale after a resume.
-            if self._owed() != "new":
-                return [("prompt", "resume")]
-            state["owed"] = "new"
-            return [("prompt", "new")]
+        if self.is_early:
+            coming = self._owed() or "resume"
+            start = self._start(coming)
+            state["owed"] = coming  # until the start's own hook has come
+            return [*start, ("prompt", "")]
         owed = self._owed() if event.heard and event.kind != "pause" else ""
         # Qwen reports an empty prompt after each tool.
         is_idle = event.kind == "prompt" and payload.data.get("prompt") == ""
@@ -71,9 +76,27 @@ class Course:
         if "twin" in self._state and self._state["twin"][1] is None:
             self._state["twin"][1] = time.time()
 
+    def set_aside(self, start: str) -> None:
+        """Sent with the prompt, a start would stay in the history, and be stale after a resume."""
+        self._state["prepared"] = [start, self._payload.timestamp]
+
+    def _was_prepared_for(self, kind: Kind) -> bool:
+        """Whether an early prompt has done this event's work: it is that prompt's twin, or its start."""
+        start, prompted = self._state["prepared"]
+        sent = self._payload.timestamp
+        if kind == "prompt" and sent and sent == prompted:
+            return True
+        del self._state["prepared"]
+        if kind != "start" or sent > prompted:  # a later start is that of another run
+            return False
+        self.prepared = start
+        self._state.pop("owed", None)
+        self._state["twin"] = [self._mark(), time.time()]
+        return True
+
     def _precedes_start(self, kind: Kind, cause: Cause) -> bool:
         """Whether this is the first prompt of a run, and has overtaken the hook of its start."""
-        if self.subagent or not self._payload.hook.races_start:
+        if self.subagent or not self._payload.hook.races_start or "unkept" in self._state:
             return False
         was_running, self._state["running"] = self._state.get("running"), cause != "exit"
         return kind == "prompt" and not was_running
@@ -101,12 +124,15 @@ class Course:
 
     def _is_twin(self) -> bool:
         """Whether this event has been answered already, by a hook in another of the host's settings files."""
-        mark = zlib.crc32(json.dumps(self._payload.data).encode())
+        mark = self._mark()
         earlier, ended = self._state.get("twin", (None, None))
         if mark == earlier and ("timestamp" in self._payload.data or self._began < ended + _SECONDS_BETWEEN_TWINS):
             return True
         self._state["twin"] = [mark, None]
         return False
+
+    def _mark(self) -> int:
+        return zlib.crc32(json.dumps(self._payload.data).encode())
 
     def _has_compacted(self, cause: Cause) -> bool:
         hook = self._payload.hook

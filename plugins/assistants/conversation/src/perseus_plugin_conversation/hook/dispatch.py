@@ -49,6 +49,10 @@ def respond(name: str, event_name: str, answer: Answer) -> None:
     dispatcher = Dispatcher(payload, course, workspace, answer)
     for kind, cause in course.moments():
         dispatcher.announce(kind, cause)
+        if kind == "start" and course.is_early:
+            course.set_aside(answer.text)
+            answer.text = ""
+    answer.add(course.prepared)
     answer.send()
     state.release()
 

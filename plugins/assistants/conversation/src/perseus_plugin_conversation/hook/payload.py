@@ -32,6 +32,7 @@ class Payload:
         parent = self.text("parentAgentId", "parent_agent_id")
         self.conversation = parent or self.text("conversation_id", "session_id", "sessionId")
         self.transcript = self.text("transcript_path", "transcriptPath")
+        self.timestamp: float = sent if isinstance(sent := self.data.get("timestamp"), int | float) else 0
         self.prompt = self.text("prompt", "user_message")
         self.answer = self.text("last_assistant_message", "prompt_response", "assistant_response", "text")
 
