@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _LATE = "Perseus ran out of time for this project's live context. `perseus render .perseus/context.md` prints it."
 _GRACE = SECONDS_FOR_FILES + 1.5
+_SECONDS_TO_TIDY = 0.3
 
 
 class Answer:
@@ -73,6 +74,9 @@ class Answer:
             self.send()
         self.when_late()
         self.complain("it ran out of time")
+        # One of the exit handlers ends a git that hangs. They get a thread, since another may hang itself.
+        _thread.start_new_thread(atexit._run_exitfuncs, ())
+        time.sleep(_SECONDS_TO_TIDY)
         os._exit(0)
 
 
