@@ -19,7 +19,7 @@ def block(*lines):
 def notes(project, files):
     chosen(project, files)
     found = project.invoke("commands").data["commands"]
-    return {one["purpose"]: one["note"] for one in found if one.get("note", "add any arguments") != "add any arguments"}
+    return {one["purpose"]: one["note"] for one in found if one.get("note")}
 
 
 CASES = {
@@ -47,14 +47,14 @@ CASES = {
         package({}) | guide("Setup", block("npm install", "cp config.sample.js config.js")),
         {"install": "CONTRIBUTING.md also runs `cp config.sample.js config.js`"},
     ),
-    "a step of CI that is not understood": (
+    "a step of CI that sets something up": (
         RUST
         | workflow("rustup update", "cargo --version", "./fetch-corpus.sh small", "cargo fmt --check", "cargo test"),
         {"test": "CI first runs `./fetch-corpus.sh small`"},
     ),
     "a program of the project's": (RUST | workflow("bin/seed", "cargo test"), {"test": "CI first runs `bin/seed`"}),
     "several of them": (
-        RUST | workflow("a one", "b two", "c three", "cargo test"),
+        RUST | workflow("a seed", "b migrate", "c prepare", "cargo test"),
         {"test": "CI sets up more first: see job `check` in .github/workflows/ci.yml"},
     ),
     "system packages and services": (
@@ -114,8 +114,11 @@ CASES = {
         {"type check": "after what `npm run build` prepares"},
     ),
     "a secret of the tests": (
-        RUST | workflow({"run": "cargo test", "env": {"GITHUB_TOKEN": "${{ secrets.A }}", "CHAT": "${{ secrets.B }}"}}),
-        {"test": "CI sets the secret `CHAT`"},
+        RUST
+        | workflow(
+            {"run": "cargo test", "env": {"GITHUB_TOKEN": "${{ secrets.A }}", "CHAT_TOKEN": "${{ secrets.B }}"}}
+        ),
+        {"test": "CI sets the secret `CHAT_TOKEN`"},
     ),
     "any service, and the workflow's variables": (
         {"composer.json": '{"require-dev": {"phpunit/phpunit": "*"}}', "a.php": ""}
@@ -143,13 +146,45 @@ CASES = {
         PIP | {"Makefile": "lint:\n\tblack a\n\tflake8 a"},
         {"lint": "rewrites files"},
     ),
+    "a guide's section, without CI's rival steps": (
+        RUST | guide("Tests", block("createdb a", "createdb b", "createdb c")) | workflow("./get x", "cargo test"),
+        {"test": 'needs set-up: see "Tests" in CONTRIBUTING.md'},
+    ),
+    "the build between the install and the start": (
+        package({"build": "tsup", "dev": "tsx a.ts"})
+        | guide("Local use", block("npm ci", "npm run build", "npm run dev")),
+        {"run": "CONTRIBUTING.md first runs `npm run build`"},
+    ),
+    "sources that the build generates and git ignores": (
+        package({"gen": "openapi", "build": "npm run gen && vite build", "test": "jest", "lint": "eslint ."})
+        | {".gitignore": "/src/generated", "package-lock.json": "{}"},
+        {"test": "after `npm run gen`", "lint": None, "build": None},
+    ),
+    "a package that the install leaves out": (
+        PIP | {"Makefile": "lint:\n\truff check .\n\tyarn --cwd web lint", "web/yarn.lock": ""},
+        {"lint": "after an install in web/"},
+    ),
+    "an embedded client of which only a placeholder is tracked": (
+        GO
+        | {"web/package.json": '{"scripts": {"build": "vite build"}}', "web/dist/.gitkeep": ""}
+        | {"web/a.go": "package web\n//go:embed dist/*", "AGENTS.md": "Run `go run .`."},
+        {"run": "after `npm --prefix web run build`", "test": None},
+    ),
     "a program with a screen": (
         PROGRAM | {"Cargo.toml": "[package]\nname = 'a'\n[dependencies]\nratatui = '1'"},
-        {"run": "add any arguments, may need a terminal"},
+        {"run": "may need a terminal"},
     ),
 }
 PLAIN = {
     "a sentence without end": guide("Tests", "the tests need a [x " * 20_000, block("cargo test")),
+    "a sentence about something else": guide("Tests", "It, however, requires Docker."),
+    "tests of another kind": guide("Tests", "To run fuzz tests, first install afl.", block("cargo test")),
+    "an indented paragraph": guide("Setup", "1. Fetch:", "    and tools we need to work on it"),
+    "a package manager's installer": guide("Setup", block('powershell -c "irm a.sh/install.ps1 | iex"')),
+    "an alternative environment": guide("Tests in a Codespace", block("./tool setup", "cargo test")),
+    "steps of CI that show no set-up": workflow("./tool report", ".github/fetch.sh", "./get $SHA", "cargo test"),
+    "a secret that opens no service": workflow({"run": "cargo test", "env": {"SSH_KEY": "${{ secrets.A }}"}}),
+    "CI's flags for its log": workflow("cargo test --message-format short"),
     "manners": guide("Tests", "Before you submit, make sure that the tests pass.", block("cargo test")),
     "dependencies": guide("Tests", "To run the tests, you need to install the dependencies.", block("cargo test")),
     "another suite": guide("Tests", "The integration tests require Docker.", block("cargo test")),
@@ -173,6 +208,18 @@ def test_a_condition_is_carried_along(project, files, expected):
 @pytest.mark.parametrize("files", PLAIN.values(), ids=PLAIN)
 def test_a_plain_project_gets_no_note(project, files):
     assert notes(project, RUST | files) == {}
+
+
+def test_a_section_on_another_script_s_tests_does_not_hold(project):
+    files = RUST | {"justfile": "test:\n  cargo test\nitest:\n  nix build"}
+    assert notes(project, files | guide("Tests", "To run the tests you need Nix.", block("just itest"))) == {}
+
+
+def test_notes_go_before_any_command_does(project):
+    chosen(project, PROGRAM | workflow("./fetch-corpus.sh small", "cargo test"))
+    whole = project.invoke("commands").output
+    cut = project.invoke("commands", max_bytes=len(whole) - 10).output
+    assert cut == whole.replace(", set up as for all tests", "") != whole
 
 
 def test_one_test_needs_what_all_tests_need(project):

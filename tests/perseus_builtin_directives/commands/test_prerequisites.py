@@ -201,7 +201,7 @@ def test_a_command_works_as_it_is_given(project, files, expected):
         (RUST | workflow({"uses": "ankane/setup-postgres@v1"}, "cargo test"), "`cargo test` (CI starts postgres)"),
         (CMAKE, "`ctest --test-dir build` (convention, after the build)"),
         (PIP | workflow("python -m build"), "`python -m build` (CI, after `pip install build`)"),
-        (RUST | {"src/main.rs": ""}, "`cargo run --bin a` (convention, add any arguments)"),
+        (RUST | {"src/main.rs": ""}, "`cargo run --bin a` (convention)"),
     ],
 )
 def test_a_note_says_what_else_a_command_needs(project, files, line):

@@ -37,8 +37,8 @@ CASES = {
         {"test": "uv run make test"},
     ),
     "one in a group that uv leaves out": (
-        UV | {"pyproject.toml": "[dependency-groups]\ntyping = ['mypy']", "AGENTS.md": "Run `uv run mypy`."},
-        {"install": "uv sync", "type check": "uv run --group typing mypy"},
+        UV | {"pyproject.toml": "[dependency-groups]\ntyping = ['mypy']", "AGENTS.md": "Run `uv run mypy .`."},
+        {"install": "uv sync", "type check": "uv run --group typing mypy ."},
     ),
     "a gem that is not in the bundle": (
         {"Gemfile": "", "a.rb": "", ".rubocop.yml": ""} | workflow("bundle exec rubocop"),

@@ -228,6 +228,21 @@ def test_node_has_to_suit_the_locked_build_tool(machine):
     assert "node is 20.1.0, but vite in pnpm-lock.yaml needs >=22.12.0" in machine(files, node="v20.1.0")[0]
 
 
+def test_node_has_to_suit_the_pinned_pnpm(machine):
+    files = {"package.json": '{"packageManager": "pnpm@11.3.0", "engines": {"node": ">=12"}}', "a.js": ""}
+    assert "node is 20.1.0, but pnpm in package.json needs >=22.13" in machine(files, node="v20.1.0")[0]
+
+
+def test_a_build_number_is_no_version(machine):
+    files = {"pom.xml": "<project/>", "A.java": "", ".github/workflows/ci.yml": "java-version: '25.0.1+8'"}
+    assert "CI uses >=25" in machine(files)[0]
+
+
+def test_a_pom_s_version_may_stand_in_a_property(machine):
+    files = {"pom.xml": "<project><our.jdk>25</our.jdk><release>${our.jdk}</release></project>", "A.java": ""}
+    assert "pom.xml needs >=25" in machine(files)[0]
+
+
 def test_a_version_for_one_feature_is_not_the_project_s(machine):
     files = {"package.json": "{}", "a.js": "", "README.md": "EdDSA is only supported on Node.js 12+"}
     assert "12" not in "".join(machine(files, node="v20.1.0"))

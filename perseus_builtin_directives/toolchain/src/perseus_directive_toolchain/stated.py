@@ -15,6 +15,7 @@ _NUMBER = r"(\d+(?:\.\d+)?)(?:\.[\dx]+)?"
 _BUILDING = r"(?:to (?:build|compile)|for (?:building|compiling|development))\b"
 _TO_BUILD = rf"[)*_`+]*(?: or (?:later|newer|higher|above|better))?(?: is (?:required|needed))? {_BUILDING}"
 _NODE_TOOLS = ("vite", "vitest", "jest", "mocha", "tsdown", "next", "nuxt", "astro", "eslint")
+_NODE_FOR_PNPM = {"9": "18.12", "10": "18.12", "11": "22.13"}
 _LOCKED_ENGINES = {
     "pnpm-lock.yaml": r"(?m)^  /?NAME@.*\n.*\n    engines: \{node: ([^,}]+)",
     "package-lock.json": r'"node_modules/NAME": \{\n(?: {6}.*\n)*? {6}"engines": \{\s*"node": "([^"]+)"',
@@ -40,12 +41,15 @@ def with_stated_versions(folder: Folder, declared: list[Requirement]) -> list[Re
 
 
 def _locked_node(folder: Folder) -> list[Requirement]:
-    """What the most demanding of the tools that build and test the project needs."""
+    """What the most demanding of the tools that install, build and test the project needs."""
     package = folder.data("package.json")
     names = [
         name for name in _NODE_TOOLS if name in section(package, "devDependencies") | section(package, "dependencies")
     ]
-    found = []
+    names += ["vite"] * ("vitest" in names)
+    pnpm = re.match(r"pnpm@(\d+)", str(package.get("packageManager")))
+    lowest = _NODE_FOR_PNPM.get(pnpm[1]) if pnpm else None
+    found = [Requirement("node", f">={lowest}", f"pnpm in {folder.place('package.json')}")] if lowest else []
     for file in folder.matching(*_LOCKED_ENGINES) if names else ():
         text = folder.text_if_readable(file)
         for name in names:
@@ -107,7 +111,7 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     references = {name for value in values for name in re.findall(r"\b(?:matrix|env)\.(?:[\w-]+\.)*([\w-]+)", value)}
     values += [value for name in sorted(references) for value in _values(text, name)]
     values = [value for value in values if not re.search(r"\b(?:matrix|env)\.", value)]
-    numbers = [number for value in values for number in re.findall(_NUMBER, re.sub("#.*", "", value))]
+    numbers = [number for value in values for number in re.findall(_NUMBER, re.sub(r"#.*|\+[\w.]+", "", value))]
     numbers = [number.removeprefix("1.") for number in numbers] if tool == "java" else numbers
     if tool == "dotnet":  # the older ones are only runtimes for the tests
         numbers = sorted(numbers, key=float)[-1:]

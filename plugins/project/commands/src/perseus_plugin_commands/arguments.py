@@ -48,6 +48,8 @@ _EVERYDAY_LIST = re.compile(
     r"(?:(?:requirements|reqs|dev\w*|test\w*|base|all|local|common|main|full|ci|lock)[-_.])+txt"
 )
 _TEST_FILE = re.compile(r"[\w./<>{}-]*(?:\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart|go|feature)\b|::\w)")
+FIXES = r" (?:--fix(?:-unsafely)?|--write|--auto-?correct\S*)(?= |$)"
+"""With these, a linter rewrites files."""
 _CHECK_FLAGS = (
     r" (?:-- --check|--check(?:-formatted)?|--verify-no-changes|--set-exit-if-changed|--dry-run|--diff|--test)(?= |$)"
 )

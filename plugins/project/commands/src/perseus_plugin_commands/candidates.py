@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perseus_plugin_commands.arguments import setting_cost, without_checking
+from perseus_plugin_commands.arguments import FIXES, setting_cost, without_checking
 from perseus_plugin_commands.guides import ASIDE, CONVENTION, README, RUNNER, WORKFLOW
 from perseus_plugin_commands.habits import Habits
 from perseus_plugin_commands.house_rules import HouseRules
@@ -15,11 +15,12 @@ from perseus_plugin_commands.provisions import is_provided
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_commands.tools import STARTS_A_SERVER
-from perseus_plugin_commands.workflows import workflow_mentions
+from perseus_plugin_commands.workflows import FOR_CI_ALONE, workflow_mentions
 from perseus_plugin_manifests import ENV_EXAMPLES, Folder, conventions_of, scripts_of
 
 USUAL, DERIVED = "convention", "derived"
 _LONGEST = 120
+_ONLY_FOR_NEW_CODE = r"\bonly\b.*\b(?:changed|modified|touched) (?:code|lines)"
 
 
 class Candidate(NamedTuple):
@@ -104,11 +105,10 @@ class Evidence:
     def _mentioned(self) -> Iterator[Candidate]:
         for mention in dict.fromkeys(self.mentions):
             meaning, line = self.interpreter.meaning(mention.call, mention.label), mention.call.text
-            if meaning and meaning.only_checks and not meaning.script:
-                if "format" in meaning.costs:  # for want of any other linter
-                    yield Candidate("lint", line, mention.file, CONVENTION + 1 + meaning.costs["format"] / 4, meaning)
-                # The same formatter, with the same files, told to write.
-                line = without_checking(line)
+            if meaning and meaning.only_checks and not meaning.script and "format" in meaning.costs:
+                # For want of any other linter.
+                yield Candidate("lint", line, mention.file, CONVENTION + 1 + meaning.costs["format"] / 4, meaning)
+            if meaning and (line := _fit_for_its_purpose(line, meaning)) != mention.call.text:
                 meaning = self.interpreter.meaning(calls(line)[0])
             for purpose, cost in meaning.costs.items() if meaning else ():
                 if meaning and _is_meant(mention, purpose, meaning):
@@ -164,18 +164,41 @@ class Evidence:
                 re.search(STARTS_A_SERVER, line) and self.folder.first(*ENV_EXAMPLES)
             ):
                 continue
+            if self._is_only_for_new_code(purpose, line) or not (line := self._with_settings_of_ci(purpose, line)):
+                continue
             known = self.interpreter.meaning(calls(plain)[-1]) if calls(plain) else None
             meaning = known._replace(stack=stack) if known else Meaning({}, stack, line)
             is_stopgap = purpose == "lint" and meaning.only_checks  # a formatter, for want of any other linter
             doubt = 1.45 if is_stopgap else 0 if stack else 0.5
             yield Candidate(purpose, line, USUAL, CONVENTION + doubt, meaning)
 
+    def _is_only_for_new_code(self, purpose: str, line: str) -> bool:
+        """Whether a guide keeps a formatter from whole files."""
+        sentences = (one for section in self.sections for one in section.entries if isinstance(one, str))
+        program = line.partition(" ")[0]
+        return purpose == "format" and any(program in one and re.search(_ONLY_FOR_NEW_CODE, one) for one in sentences)
+
+    def _with_settings_of_ci(self, purpose: str, line: str) -> str:
+        """Where CI never leaves Django's settings to manage.py, the tests take CI's, and the server's are unknown."""
+        if "manage.py" not in line or "DJANGO_SETTINGS_MODULE" in line:
+            return line
+        given = {one.settings for one in self.mentions if one.is_in_ci and "manage.py" in one.call.text}
+        found = re.search(r"DJANGO_SETTINGS_MODULE=(\S+)", given.pop()) if len(given) == 1 else None
+        if not found or found[1] in self.folder.text("manage.py"):
+            return line
+        return "" if purpose == "run" else f"{found[0]} {line}"
+
+
+def _fit_for_its_purpose(line: str, meaning: Meaning) -> str:
+    """The same command without the flags that make a formatter only check, or a linter rewrite files."""
+    if meaning.costs.keys() == {"format"} or (meaning.only_checks and not meaning.script):
+        return without_checking(line)
+    return re.sub(FIXES, "", line) if meaning.costs.keys() == {"lint"} and not meaning.script else line
+
 
 def _is_meant(mention: Mention, purpose: str, meaning: Meaning) -> bool:
-    if mention.is_in_ci and (
-        purpose in ("one test", "run") or re.search(r"(?:^|[ /.])(?:ci|github)/", mention.call.text)
-    ):
-        return False  # CI does these for reasons of its own, and its own scripts expect its machines
+    if mention.is_in_ci and (purpose in ("one test", "run") or re.search(FOR_CI_ALONE, mention.call.text)):
+        return False  # CI does these for reasons of its own
     if purpose == "install" and setting_cost(mention.call.launcher) > 1:
         return False  # it installs some other set of dependencies
     # Outside its part for developers, a README mostly tells users what to run in their own projects.

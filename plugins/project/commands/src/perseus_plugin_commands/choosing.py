@@ -4,6 +4,7 @@ import re
 
 from perseus_plugin_commands.briefing import PURPOSES, Choice
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
+from perseus_plugin_commands.conditions import Conditions
 from perseus_plugin_commands.fitting import following_the_build, of_one_build, of_one_build_tool
 from perseus_plugin_commands.guides import CONVENTION, WORKFLOW
 from perseus_plugin_commands.notes import note_on, programs_of
@@ -39,7 +40,8 @@ def choices_in(project: Project, evidence: Evidence) -> list[Choice]:
         chosen += [one for one in found if (one.purpose, one.meaning.stack) == ("install", "Node")][:1]
     chosen = in_one_environment(chosen, found, evidence)
     chosen += [one for one in found if one.purpose == "also install" and not _is_done(one, chosen)]
-    choices = [_choice(one, chosen, evidence) for one in chosen]
+    conditions = Conditions(chosen, evidence)
+    choices = [_choice(one, chosen, folder, conditions.of(one)) for one in chosen]
     if folder.parents and (top := _installed_from(folder, stacks)):
         above = [
             one for one in choices_in(project, Evidence(top)) if one.purpose == "install" and one.stack in ("", "Node")
@@ -98,11 +100,10 @@ def _is_done(step: Candidate, chosen: list[Candidate]) -> bool:
     return any(start in f"{one.line}\n{one.meaning.text}" for one in chosen if one.purpose == "install")
 
 
-def _choice(candidate: Candidate, chosen: list[Candidate], evidence: Evidence) -> Choice:
-    folder = evidence.folder
+def _choice(candidate: Candidate, chosen: list[Candidate], folder: Folder, conditions: list[str]) -> Choice:
     is_example = candidate.purpose == "one test" and candidate.source not in (USUAL, DERIVED)
     line = as_template(candidate, folder) if is_example else candidate.line
-    note = note_on(candidate, line, chosen, evidence)
+    note = note_on(candidate, line, chosen, folder, conditions)
     programs = programs_of(line, candidate.meaning)
     purpose = candidate.purpose.removeprefix("also ")
     return Choice(purpose, line, candidate.source, candidate.meaning.stack, note, programs, folder.path)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from perseus_core import code_span, visible
 from perseus_plugin_commands.candidates import Candidate, Evidence
@@ -10,25 +11,38 @@ from perseus_plugin_commands.habits import in_all
 from perseus_plugin_commands.names import purpose_of_name
 from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.shell import Call, calls
-from perseus_plugin_commands.steps import GENERATES, left_undone, quoted
+from perseus_plugin_commands.steps import GENERATES, left_undone, quoted, sets_up
 from perseus_plugin_commands.tools import tools_of
-from perseus_plugin_commands.workflows import SECRET, SERVICES
+from perseus_plugin_commands.workflows import FOR_CI_ALONE, SECRET, SERVICES
 
 _SET_UP_FILES = ("phpunit*", "conftest.py", "test*/conftest.py", "test*/bootstrap.php", "test/test_helper.*",
                  "spec/spec_helper.rb", "test*/settings.py")  # fmt: skip
 _NO_SETTING = r"(?i)^CI$|cov|key|token|secret|pass|user|port|timeout"
-_FOR_CI_ITSELF = r"(?i)cov|github|^gh_|npm|sonar|codacy|cc_|gradle|develocity|turbo|^nx_|cache|maven|docker|sentry"
+_OPENS_A_SERVICE = (
+    r"(?i)(?!.*(?:cov|github|^gh_|npm|sonar|codacy|cc_|gradle|develocity|turbo|^nx_|cache|maven|docker|sentry))"
+    r"\w*(?:TOKEN|API_KEY)"
+)
 _STARTS_A_SERVICE = rf"(?:systemctl|service|init\.d)\b.*(?:{SERVICES})"
 _INSTALLS_PACKAGES = r"\bapt(?:-get)? (?:.* )?install "
 _BUILDS_WITH_NODE = r"(?:npm|pnpm|yarn|bun|nr)(?: run)? build$"
+# In a guide these are as often one of several things to do, but a job runs them for its tests.
+_SERVES_THE_TESTS = r"^(?:git clone|touch|unzip|tar) |locale-gen|(?<![a-z])(?:build|server|get|depend\w*)\b"
 _COMPILED = ("Rust", "Go", "Elixir")
 _MOST_RUNS = 20
 _MOST = 3
 
 
-def set_up_by_ci(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> str:
-    """What all the jobs that run such a command have in common, as a few words."""
-    runs, lines = _runs_of(command, evidence), steps_in_ci(command, chosen, evidence)
+class CiSetUp(NamedTuple):
+    """What all the jobs that run a command do before it."""
+
+    steps: list[str]
+    words: str
+
+
+def set_up_in_ci(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> CiSetUp:
+    runs = _runs_of(command, evidence)
+    earlier = [left_undone(_steps_before(one, command, evidence), chosen) for one in runs[:_MOST_RUNS]]
+    lines = [line for line in in_all(earlier) if line not in f"{command.line}\n{command.meaning.text}"]
     starting = [line for line in lines if re.search(_STARTS_A_SERVICE, line)]
     installing = [line for line in lines if re.search(_INSTALLS_PACKAGES, line)]
     steps = [line for line in lines if line not in starting + installing]
@@ -42,13 +56,7 @@ def set_up_by_ci(command: Candidate, chosen: list[Candidate], evidence: Evidence
         words += [f"{verb} {_some(items)}" for verb, items in parts.items() if items]
     if steps and not text:
         words.append(f"sets up more first: see job {code_span(visible(runs[0].job.name))} in {visible(runs[0].file)}")
-    return f"CI {'; '.join(words)}" if words else ""
-
-
-def steps_in_ci(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> list[str]:
-    runs = _runs_of(command, evidence)[:_MOST_RUNS]
-    earlier = [left_undone(_steps_before(one, command, evidence), chosen) for one in runs]
-    return [line for line in in_all(earlier) if line not in f"{command.line}\n{command.meaning.text}"]
+    return CiSetUp(lines, f"CI {'; '.join(words)}" if words else "")
 
 
 def _some(items: list[str]) -> str:
@@ -65,7 +73,7 @@ def _variables(runs: list[Mention], test: Candidate, evidence: Evidence) -> list
     secrets = [name for name in names if values[name] == SECRET]
     plain = [name for name in names if name not in secrets and re.search(rf"""["']{re.escape(name)}["']""", read)]
     found = [code_span(f"{name}={values[name]}") for name in plain if not re.search(_NO_SETTING, name)]
-    return found + [f"the secret {code_span(name)}" for name in secrets if not re.search(_FOR_CI_ITSELF, name)][:1]
+    return found + [f"the secret {code_span(name)}" for name in secrets if re.fullmatch(_OPENS_A_SERVICE, name)][:1]
 
 
 def _runs_of(command: Candidate, evidence: Evidence) -> list[Mention]:
@@ -103,22 +111,20 @@ def _steps_before(run: Mention, command: Candidate, evidence: Evidence) -> Itera
 
 
 def _may_be_needed(step: Mention, command: Candidate, evidence: Evidence) -> bool:
-    """Not the project's other checks, nor a build that the command's tool does by itself."""
+    """Only a step whose words show that it sets something up, and that a developer could type."""
     call, is_here = step.call, step.folder == evidence.folder.path
+    if "$" in call.text or re.search(FOR_CI_ALONE, call.words[0]) or call.words[0] == "export":
+        return False
     meaning = evidence.interpreter.meaning(call) if is_here else None
-    if re.match(_BUILDS_WITH_NODE, call.core) or (
-        meaning and meaning.runner == "npm" and meaning.costs.get("build", 9) < 2
-    ):
+    builds_by_script = meaning and meaning.runner == "npm" and meaning.costs.get("build", 9) < 2
+    if builds_by_script or re.match(_BUILDS_WITH_NODE, call.core):
+        # Other stacks' tools build by themselves.
         is_done = meaning and meaning.text in command.meaning.text
-        return (
-            command.purpose in ("test", "type check")
-            and not is_done
-            and (command.meaning.stack == "Node" or not is_here)
-        )
-    is_known = (
-        meaning
-        or tools_of(call.core)
-        or any(map(purpose_of_name, call.words[1:] if call.words[0] == "make" else call.words[-1:]))
-    )
+        is_used = command.meaning.stack == "Node" or not is_here
+        return command.purpose in ("test", "type check") and is_used and not is_done
+    names = call.words[1:] if call.words[0] == "make" else call.words[-1:]
+    if meaning or tools_of(call.core) or any(map(purpose_of_name, names)):
+        return False  # another of the project's checks
     # A job's other checks need little of what it sets up for its tests.
-    return not is_known and (command.purpose == "test" or bool(re.search(GENERATES, call.text)))
+    is_for_tests = command.purpose == "test" and (sets_up(call) or re.search(_SERVES_THE_TESTS, call.core))
+    return bool(is_for_tests or re.search(GENERATES, call.text))

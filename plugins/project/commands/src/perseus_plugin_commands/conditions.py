@@ -4,10 +4,10 @@ import re
 from itertools import takewhile
 
 from perseus_core import code_span, visible
-from perseus_plugin_commands.arguments import NARROWS, arguments_of
+from perseus_plugin_commands.arguments import CONFIGURES, NARROWS, arguments_of
 from perseus_plugin_commands.candidates import USUAL, Candidate, Evidence
-from perseus_plugin_commands.ci_setup import set_up_by_ci, steps_in_ci
-from perseus_plugin_commands.guide_setup import set_up_by_guides
+from perseus_plugin_commands.ci_setup import CiSetUp, set_up_in_ci
+from perseus_plugin_commands.guide_setup import POINTS_TO_A_SECTION, set_up_by_guides
 from perseus_plugin_commands.guides import ASIDE
 from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS
@@ -16,36 +16,48 @@ from perseus_plugin_commands.steps import GENERATES, left_undone, quoted
 from perseus_plugin_commands.tools import STARTS_A_SERVER, tools_of
 
 _OWN_WAY = r"(?:make|just|task|\./(?!gradlew|mvnw|bazel)\S+) (?:\S+ )*tests?\b"
+_ONE_AT_A_TIME = r"--test-threads|--runInBand|--max-cases|--concurrency"
 
 
-def conditions_of(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> list[str]:
-    """Each as a few words. A plain project has none."""
-    tests = [one for one in chosen if one.purpose == "test"]
-    test = next((one for one in tests if one.meaning.stack == command.meaning.stack or len(tests) == 1), None)
-    if test and command != test and _shares_the_set_up(command, test, chosen, evidence):
-        return ["set up as for all tests" if command.purpose == "one test" else "set up as for the tests"]
-    found = [_set_up_for(command, chosen, evidence), _run_otherwise(command, evidence)]
-    whole = test if command.purpose == "one test" else None
-    if (command.purpose, command.source) == ("type check", USUAL):
-        whole = next(
-            (one for one in chosen if (one.purpose, one.meaning.stack) == ("build", command.meaning.stack)), None
-        )
-    if whole and not command.line.startswith(whole.line) and _prepares(whole, chosen, evidence):
-        found.append(f"after what {code_span(visible(whole.line))} prepares")
-    return [one for one in found if one]
+class Conditions:
+    """Those of a folder's briefed commands. Several commands share the tests' set-up, which is worked out once."""
 
+    def __init__(self, chosen: list[Candidate], evidence: Evidence) -> None:
+        self._chosen, self._evidence = chosen, evidence
+        self._known: dict[tuple[str, str], tuple[str, CiSetUp]] = {}
 
-def _shares_the_set_up(command: Candidate, test: Candidate, chosen: list[Candidate], evidence: Evidence) -> bool:
-    if command.purpose == "one test":
-        return bool(_set_up_for(test, chosen, evidence))
-    steps = steps_in_ci(command, chosen, evidence)
-    return len(steps) > 1 and steps == steps_in_ci(test, chosen, evidence)
+    def of(self, command: Candidate) -> list[str]:
+        """Each as a few words. A plain project has none."""
+        words, in_ci = self._set_up(command)
+        test = self._beside(command, "test")
+        if test and command != test:
+            words_for_tests, in_ci_for_tests = self._set_up(test)
+            if command.purpose == "one test" and words_for_tests:
+                return ["set up as for all tests"]
+            if len(in_ci.steps) > 1 and in_ci.steps == in_ci_for_tests.steps:
+                return ["set up as for the tests"]
+        found = [words, _run_otherwise(command, self._evidence)]
+        is_bare_compiler = (command.purpose, command.source) == ("type check", USUAL)
+        whole = test if command.purpose == "one test" else self._beside(command, "build") if is_bare_compiler else None
+        if whole and not command.line.startswith(whole.line) and _prepares(whole, self._chosen, self._evidence):
+            found.append(f"after what {code_span(visible(whole.line))} prepares")
+        return [one for one in found if one]
 
+    def _beside(self, command: Candidate, purpose: str) -> Candidate | None:
+        """The briefed command for another purpose in the same stack. The only one for tests serves every stack."""
+        found = [one for one in self._chosen if one.purpose == purpose]
+        serves_all = purpose == "test" and len(found) == 1
+        return next((one for one in found if serves_all or one.meaning.stack == command.meaning.stack), None)
 
-def _set_up_for(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> str:
-    is_first = command == next(one for one in chosen if one.purpose == command.purpose)
-    in_guides = set_up_by_guides(command, chosen, evidence) if is_first else ""
-    return "; ".join(filter(None, (in_guides, set_up_by_ci(command, chosen, evidence))))
+    def _set_up(self, command: Candidate) -> tuple[str, CiSetUp]:
+        if (key := (command.purpose, command.line)) not in self._known:
+            is_first = command == next(one for one in self._chosen if one.purpose == command.purpose)
+            in_guides = set_up_by_guides(command, self._chosen, self._evidence) if is_first else ""
+            in_ci = set_up_in_ci(command, self._chosen, self._evidence)
+            # A guide's section tells the whole set-up, and CI's would only compete with it.
+            parts = [in_guides] if in_guides.startswith(POINTS_TO_A_SECTION) else [in_guides, in_ci.words]
+            self._known[key] = "; ".join(filter(None, parts)), in_ci
+        return self._known[key]
 
 
 def _prepares(whole: Candidate, chosen: list[Candidate], evidence: Evidence) -> bool:
@@ -84,4 +96,8 @@ def _runs_all_tests(said: Mention, test: Candidate) -> bool:
     call = said.call
     uses = [arguments_of(rest) for tool, rest in tools_of(call.core) if tool.pattern == test.meaning.identity]
     is_whole = uses and all(one.flag and not NARROWS.fullmatch(one.flag) for one in uses[0])
-    return said.cost < ASIDE and bool(is_whole or re.match(_OWN_WAY, call.text))
+    is_needed = is_whole and any(
+        CONFIGURES.fullmatch(one.flag) or re.match(_ONE_AT_A_TIME, one.flag) for one in uses[0]
+    )
+    is_plain = is_whole and call.text in test.line
+    return said.cost < ASIDE and bool(is_plain or is_needed or re.match(_OWN_WAY, call.text))

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from perseus_plugin_commands.shell import Call
+from perseus_plugin_commands.shell import NEEDS_A_TERMINAL, Call
 from perseus_plugin_commands.tools import Tool
 from perseus_plugin_manifests import (
     COMPOSE_FILES,
@@ -14,6 +14,7 @@ from perseus_plugin_manifests import (
     has_several_programs,
     is_deployment,
     lacks_settings,
+    names_files_for_mypy,
     package_manager,
     python_manager,
     scripts_of,
@@ -41,7 +42,7 @@ class Equipment:
             return package_manager(self.folder) in ("", program)
         if program in ("poetry", "pdm", "pipenv"):
             return python_manager(self.folder) == program
-        needs_a_terminal = re.search(r" -(?:it|ti) ", call.launcher)
+        needs_a_terminal = re.search(NEEDS_A_TERMINAL, call.launcher)
         return "docker" not in call.launcher or ("Docker" in self.stacks and not needs_a_terminal)
 
     def is_set_up(self, tool: Tool, call: Call, arguments: str) -> bool:
@@ -63,6 +64,8 @@ class Equipment:
             return "--project" in arguments or bool(self.folder.matching("*proj"))
         if "phpunit" in call.words[0] and re.fullmatch(r"(?:--filter.*)?", arguments):
             return bool(self.folder.glob("phpunit*"))  # or nothing tells it where the tests are
+        if re.fullmatch(r"mypy(?: --(?!config)[\w-]+)*", call.core):
+            return names_files_for_mypy(self.folder)
         if re.match(r"(?:vue-)?tsc\b(?!.* (?:-[bp]|--build|--project)\b)", call.core):
             settings = self.folder.data("tsconfig.json")  # one that only refers to others checks nothing
             return "tsconfig.json" in self.folder.files and (settings.get("files") != [] or "include" in settings)

@@ -1,6 +1,7 @@
 """The conditions that a guide puts beside a command: the steps before it, and what its sentences ask for."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 
 from perseus_core import visible
@@ -10,6 +11,7 @@ from perseus_plugin_commands.prose import Mention, Section
 from perseus_plugin_commands.shell import Call
 from perseus_plugin_commands.steps import left_undone, quoted, sets_up
 
+POINTS_TO_A_SECTION = "needs set-up: see"
 _TITLES = {
     "install": r"(?i)^\W*(?:(?:dev\w*|local|initial|project|environment) )*(?:set[ -]?up|setting up|getting started)",
     "test": r"(?i)^[\W\d]*(?:(?:run|running|unit|the|all|automated) )*(?:tests?|testing|specs|test suite)\W*$",
@@ -29,7 +31,8 @@ _FOR_THE_TESTS = (
     r"(?i)^\W*(?:note\W+)?(?:(?:the|some|most|many|all|full|our|of|unit|running) )*"
     r"(?:tests|specs|test.suite) (?:\w+ )?"
     r"(?:requires?|needs?|expects?|assumes?|depends? on|rel(?:y|ies) on) (?!to (?:pass|be))|"
-    r"\b(?:to|before(?: you(?: can)?)?) (?:run|running|execute) (?:\w+ ){0,3}(?:tests|specs|suite)\b[^.]{0,30}"
+    r"\b(?:to|before(?: you(?: can)?)?) (?:run|running|execute) "
+    r"(?:(?:the|all|our|full|whole|entire|unit|test|(?-i:[A-Z])\w+) ){0,4}(?:tests|specs|suite)\b[^.]{0,30}"
     r"\b(?:need|must|have to|make sure|ensure|first)\b|"
     r"\b(?:required|needed) (?:to run|for|by) (?:running )?(?:the )?(?:tests|specs|test.suite)"
 )
@@ -38,11 +41,14 @@ _OF_SOMETHING_ELSE = (
     r"\b(?:no|not|without|never) (?:need|requir|have to|necess)|n[’']t\b|as needed|just need|maybe|"
     r"integration|e2e|end.to.end|acceptance|functional|submodule|"
     r"(?:install|have)\w* (?:\w+ ){0,3}(?:dependencies|requirements)(?! and build)|"
-    r"\b(?:tox|nox|pytest|pyenv|autoload|versions?)\b|^\|"
+    r"\b(?:tox|nox|pytest|pyenv|autoload|versions?)\b|^\||"
+    r"by default|^\W*(?:it|this|that|they)\b(?! (?:project|repo|app))"
 )
+_AN_ALTERNATIVE = r"(?i)codespace|gitpod|dev ?container|vagrant|pyenv|\bnix\b|offline"
 _A_MENU = r"(?i)commands|scripts|tasks|targets"
 _REACH = 8  # entries before a command; what stands further up is about something else
 _LONGEST_SENTENCE = 120
+_LONGEST_TITLE = 50
 
 
 def set_up_by_guides(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> str:
@@ -51,40 +57,50 @@ def set_up_by_guides(command: Candidate, chosen: list[Candidate], evidence: Evid
         steps = left_undone(_steps(section, command, evidence), chosen)
         said = [one for one in section.entries if isinstance(one, str) and _is_condition(one, command.purpose)]
         if steps or said:
-            return _worded(section, steps, said, "also" if command.purpose == "install" else "first")
+            return _worded(section, steps, said, is_install=command.purpose == "install")
     for section in evidence.sections if command.purpose == "test" else ():
-        sentences = (one for one in section.entries if isinstance(one, str) and section.cost < ASIDE)
+        is_relevant = section.cost < ASIDE and not _is_about_other_tests(section, command, evidence)
+        sentences = (one for one in section.entries if isinstance(one, str) and is_relevant)
         if said := [one for one in sentences if re.search(_FOR_THE_TESTS, one) and _is_condition(one, "test")]:
-            return _worded(section, [], said, "")
+            return _worded(section, [], said)
     return ""
 
 
 def _place_of(section: Section) -> str:
     """By its heading, which a committed briefing can keep when the page's lines move."""
-    title = _plain(section.title).strip(":. ")[:40]
+    title = textwrap.shorten(_plain(section.title).strip(":. "), _LONGEST_TITLE, placeholder="…")
     return f'"{title}" in ' * bool(title) + visible(section.file)
 
 
 def _passages(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> Iterator[Section]:
     """What leads up to the command where a guide gives it, and then the sections that are named for its purpose."""
     named, files = [], set()
-    for section in evidence.sections:
+    for section in (one for one in evidence.sections if not re.search(_AN_ALTERNATIVE, one.title)):
         entries = section.entries
         index = next((at for at, one in enumerate(entries) if _gives(one, command, evidence)), None)
         is_named = section.cost < ASIDE and re.match(_TITLES[command.purpose], section.title)
         if index is None:
-            named += [section._replace(entries=entries[:_REACH])] * bool(is_named)
+            if is_named and not _is_about_other_tests(section, command, evidence):
+                named.append(section._replace(entries=entries[:_REACH]))
         elif command.purpose == "install":
             # Steps that lead on to the tests or the program are given with those.
             later = [one for one in chosen if one.purpose in ("test", "run")]
             ends = [at for at, entry in enumerate(entries) if any(_gives(entry, one, evidence) for one in later)]
             start = max([0, index - _REACH, *ends[:1]])
-            yield from [section._replace(entries=entries[start : index + 2 * _REACH])] * (section.cost < ASIDE)
+            if section.cost < ASIDE:
+                yield section._replace(entries=entries[start : index + 2 * _REACH])
         elif is_named or (section.file not in files and (section.cost < ASIDE or section.file == command.source)):
             files.add(section.file)  # a page's later sections are mostly for special occasions
             after = [one for one in entries[index + 1 : index + 3] if isinstance(one, str) and one[0] != "#"]
             yield section._replace(entries=[*_leading_to(index, entries), *after])
     yield from named
+
+
+def _is_about_other_tests(section: Section, test: Candidate, evidence: Evidence) -> bool:
+    """As one is that gives `just itest` and never `just test`."""
+    told = [one for one in section.entries if isinstance(one, Mention) and not sets_up(one.call)]
+    others = test.meaning.script and any(re.match(rf"{test.meaning.runner} \S*test", one.call.text) for one in told)
+    return bool(others) and not any(_gives(one, test, evidence) for one in told)
 
 
 def _leading_to(index: int, entries: list[Mention | str]) -> list[Mention | str]:
@@ -104,6 +120,12 @@ def _steps(section: Section, command: Candidate, evidence: Evidence) -> Iterator
     for one in () if re.search(_A_MENU, section.title) else told:
         if one.call.text not in command.line and not evidence.interpreter.meaning(one.call, one.label):
             yield one.call
+    if command.purpose == "run" and command.meaning.runner == "npm":
+        # Installing, building and starting are a sequence, where other scripts are a list to choose from.
+        said = [one for one in section.entries if isinstance(one, Mention)]
+        meanings = [evidence.interpreter.meaning(one.call) for one in said]
+        if [[*one.costs] for one in meanings if one] == [["install"], ["build"]] and meanings[-1]:
+            yield said[-1].call
 
 
 def _is_condition(sentence: str, purpose: str) -> bool:
@@ -115,13 +137,13 @@ def _is_condition(sentence: str, purpose: str) -> bool:
     return bool(re.search(_ASKS, sentence) and re.search(_OF_THE_MACHINE, _plain(sentence)) and not is_of_another)
 
 
-def _worded(section: Section, steps: list[str], sentences: list[str], order: str) -> str:
+def _worded(section: Section, steps: list[str], sentences: list[str], *, is_install: bool = False) -> str:
     file, sentence = visible(section.file), _plain(sentences[0]).rstrip(".") if sentences else ""
     if not sentences and (text := quoted(steps)):
-        return f"{file} {order} runs {text}"
+        return f"{file} {'also' if is_install else 'first'} runs {text}"
     if not steps and len(sentences) == 1 and len(sentence) <= _LONGEST_SENTENCE and sentence[-1] != ":":
         return f'{file} says "{sentence}"'
-    return f"needs {'more ' * (order == 'also')}set-up: see {_place_of(section)}"
+    return f"{'needs more set-up: see' if is_install else POINTS_TO_A_SECTION} {_place_of(section)}"
 
 
 def _plain(text: str) -> str:

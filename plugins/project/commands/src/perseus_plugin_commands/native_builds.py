@@ -13,7 +13,7 @@ _PAIRS = {
     "meson.build": r"meson setup (?:.* )?(\w\S*)(?: .*)? && (?:meson compile|ninja) -C \1",
 }
 _OTHER_JOB = r"[$<]|\.\.|--target|Visual|Xcode|INSTALL|TOOLCHAIN|(?i:TEST\w*=(?:OFF|0|false))"
-_OPTION = r" -G| -D ?(?!CMAKE_BUILD_TYPE|(?i:\w*TEST))|--preset.(?!def|dev|debug)|--(?:cross|native)-file"
+_OPTION = r" -G| -D ?(?!CMAKE_BUILD_TYPE|(?i:\w*TEST))|--preset.(?!def|dev|debug|\S*tests?\b)|--(?:cross|native)-file"
 
 
 def configured_builds(folder: Folder, mentions: Sequence[Mention]) -> Iterator[tuple[str, Mention]]:

@@ -2,16 +2,13 @@
 
 import re
 
-from perseus_plugin_commands.candidates import USUAL, Candidate, Evidence
-from perseus_plugin_commands.conditions import conditions_of
+from perseus_plugin_commands.arguments import FIXES
+from perseus_plugin_commands.candidates import Candidate
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.python_installs import missing_builder
 from perseus_plugin_commands.shell import PLACEHOLDER, calls
-from perseus_plugin_manifests import Folder, conventions_of
+from perseus_plugin_manifests import LOCK_FILES, Folder, conventions_of
 
-_STARTS_A_PROGRAM = (
-    r"(?:^|&& )(?:cargo run|go run|swift run|node |bun \S+[./]|php \S+$|bundle exec \w+/|(?:\w+ run )?[\w-]+$)"
-)
 # It builds the client itself, or a tag may leave the client out.
 _NEEDS_NO_CLIENT = r"\b(?:npm|pnpm|yarn|bun)\b.* build|-tags\b"
 _INSTALLED_APART = (
@@ -19,7 +16,7 @@ _INSTALLED_APART = (
     r"(golangci-lint|goimports|gofumpt|gotestsum|staticcheck|revive|"
     r"shellcheck|shfmt|swiftlint|clang-format|wasm-pack|taplo))(?: |$)"
 )
-_FIXES = r" (?:--fix(?:-unsafely)?|--write|--auto-?correct\S*)(?: |$)"
+_IN_ANOTHER_PACKAGE = r"(?m)^(?:npm|yarn|pnpm) (?:--cwd|--prefix|--dir|-C)[ =]([\w./-]+) "
 # A direct dependency that draws on a terminal, which an assistant's shell is not.
 _DRAWS_A_SCREEN = r"(?m)^(?:ratatui|tui|cursive)\b|/(?:bubbletea|tview|tcell|gocui)(?:/v\d)? \S+$"
 # The end of a framework's own command, a file that shows a database, and what a fresh clone lacks.
@@ -39,13 +36,12 @@ def programs_of(line: str, meaning: Meaning) -> list[str]:
     return list(dict.fromkeys([*(call.program for call in calls(line)), *inner]))
 
 
-def note_on(candidate: Candidate, line: str, chosen: list[Candidate], evidence: Evidence) -> str:
-    folder, purpose, stack = evidence.folder, candidate.purpose, candidate.meaning.stack
-    first = next((row[2] for row in folder.once(conventions_of) if row[1] == "prepare" and stack in ("", row[0])), "")
+def note_on(candidate: Candidate, line: str, chosen: list[Candidate], folder: Folder, conditions: list[str]) -> str:
+    purpose, stack = candidate.purpose, candidate.meaning.stack
     text = f"{line}\n{candidate.meaning.text}"
-    is_prepared = first in text or re.search(_NEEDS_NO_CLIENT, text)
+    first = _preparation(candidate, folder)
+    packages = _uninstalled_packages(candidate, chosen, folder)
     builder = missing_builder(line, chosen, folder)
-    conditions = conditions_of(candidate, chosen, evidence)
     notes: dict[str, object] = {
         "after the build": "test" in purpose and _needs_the_build(line, candidate.meaning, folder),
         "`ctest -N` lists the names": re.search(r"^ctest .*-R <", line),
@@ -57,16 +53,35 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], evidence: 
         "needs Xdebug or PCOV": stack == "PHP" and line.startswith(("composer", "make")) and " --coverage" in text,
         "then activate its virtual environment": purpose == "install" and "-m venv" in candidate.meaning.text,
         "only checks": purpose == "format" and candidate.meaning.only_checks,
-        "add any arguments": purpose == "run" and candidate.source == USUAL and re.search(_STARTS_A_PROGRAM, line),
         "may need a terminal": purpose == "run"
         and re.search(_DRAWS_A_SCREEN, folder.text_of_all("Cargo.toml", "go.mod")),
         f"after `pip install {builder}`": builder,
-        f"after `{first}`": purpose not in ("install", "format") and not is_prepared,
+        f"after `{first}`": first not in text and not re.search(_NEEDS_NO_CLIENT, text),
+        f"after an install in {' and '.join(packages)}": packages,
     }
     is_set_up = any(one.purpose == "install" and one.meaning.script and "setup" in one.line for one in chosen)
     for end, sign, note in () if is_set_up or conditions else _SERVERS:
         notes[note] = line.endswith(end) and folder.glob(sign)
     return ", ".join([*(note for note, applies in notes.items() if applies), *conditions])
+
+
+def _preparation(command: Candidate, folder: Folder) -> str:
+    """What makes the files that its stack's code needs, and that a fresh clone lacks."""
+    if command.purpose in ("install", "format") or (command.purpose, command.meaning.stack) == ("lint", "Node"):
+        return ""
+    kinds = ("prepare", f"prepare to {command.purpose}")
+    rows = folder.once(conventions_of)
+    return next((line for stack, kind, line in rows if kind in kinds and command.meaning.stack in ("", stack)), "")
+
+
+def _uninstalled_packages(command: Candidate, chosen: list[Candidate], folder: Folder) -> list[str]:
+    """The Node packages with a lock file of their own whose scripts it runs, and that nothing installs."""
+    installs = "\n".join(one.meaning.text for one in chosen if one.purpose == "install")
+    if re.search(r"\b(?:install|ci)\b", command.meaning.text):
+        return []
+    paths = dict.fromkeys(path.rstrip("/") for path in re.findall(_IN_ANOTHER_PACKAGE, command.meaning.text))
+    apart = (path for path in paths if any(folder.has(f"{path}/{lock}") for lock in LOCK_FILES["Node"]))
+    return [f"{path}/" for path in apart if path != "." and path not in installs]
 
 
 def _needs_the_build(line: str, meaning: Meaning, folder: Folder) -> bool:
@@ -78,5 +93,5 @@ def _needs_the_build(line: str, meaning: Meaning, folder: Folder) -> bool:
 
 def _rewrites(meaning: Meaning) -> bool:
     """Of a linter, or of a script that runs one or a formatter."""
-    fixes = (re.search(_FIXES, call.text) for call, _, _ in meaning.steps)
+    fixes = (re.search(FIXES, call.text) for call, _, _ in meaning.steps)
     return any(fixes) or (any(tool.purpose == "format" for _, tool, _ in meaning.steps) and not meaning.only_checks)

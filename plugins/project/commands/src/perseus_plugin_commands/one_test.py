@@ -30,6 +30,9 @@ def one_test_candidates(
 ) -> list[Candidate]:
     """The `given` ones and those derived from `tests`, the briefed commands for all tests. The best comes first."""
     offered = [_set_up_as(one, tests) for one in given if not _contradicts(one, tests)]
+    if tests and not any(one.meaning.script for one in tests):
+        # A script that the command for all tests does without is there for some other set-up.
+        offered = [one._replace(cost=one.cost + (one.meaning.runner == "script")) for one in offered]
     # The project's other scripts for its tests may take an argument, and know more than the convention does.
     others = [one for one in found if one.purpose == "test" and one.meaning.script and one.cost < CONVENTION]
     for test in (*tests, *(one._replace(cost=CONVENTION - 2) for one in others)):

@@ -36,6 +36,7 @@ _SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $|\b(?:never|not|no|avoi
 _ONLY_A_PART = r"(?i)^[^`.(]*\b(?:tests only|only (?:the )?(?!the )\w+ tests)\b"
 # A secret or a path is the reader's own, so a guide's value for it is only an example.
 _EXPORT = r"export (?!\w*(?:KEY|TOKEN|SECRET|PASS|PATH|HOME|DIR))(\w+)=(\w[\w.:-]*)"
+_STARTS_A_PROJECT = r"go mod init|cargo (?:new|init)|(?:mix|rails) new|mix phx\.new|django-admin startproject"
 _BETWEEN_SENTENCES = r"(?<=\D[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+"
 _ESSAY = 700  # in a paragraph of so many characters, a command is mostly the subject and not the advice
 
@@ -57,11 +58,11 @@ class Mention(NamedTuple):
     file: str
     cost: float
     label: str = ""
-    """The purpose that the words beside it name."""
+    """The purpose that the words beside it name. Of a warning, the use that it is limited to."""
     is_advice: bool = True
     """False where a sentence only speaks of it."""
     settings: str = ""
-    """The variables that its section has exported before it, as they would stand in front of it."""
+    """The variables that its section or job has set before it, as they would stand in front of it."""
     job: Job = Job()
 
     @property
@@ -97,7 +98,9 @@ def prose_of(folder: Folder) -> Prose:
         _Page(folder, name, cost, prose).read()
     # A page that gives a command as the one for a purpose warns against it only for some occasion.
     given = {(one.file, one.call.text) for one in prose.mentions if one.label}
-    return prose._replace(warnings=[one for one in prose.warnings if (one.file, one.call.text) not in given])
+    advised = {(one.file, one.call.text) for one in prose.mentions if one.is_advice}
+    standing = (one for one in prose.warnings if (one.file, one.call.text) not in (advised if one.label else given))
+    return prose._replace(warnings=list(standing))
 
 
 class _Page:
@@ -106,6 +109,7 @@ class _Page:
         self._headings: dict[int, str] = {}
         self._here: str | None = "."  # None in a folder that is not the project's
         self._has_cloned = False
+        self._is_a_tutorial = False  # the rest of the section is about the reader's own project
         self._lead_in = ""
         self._exported: dict[str, tuple[int, str]] = {}  # each with the level of its section
         self._entries: list[Mention | str] = []
@@ -119,7 +123,7 @@ class _Page:
                     level: lines[0]
                 }
                 self._exported = {name: one for name, one in self._exported.items() if one[0] < level}
-                self._here, self._has_cloned, self._lead_in = ".", False, ""
+                self._here, self._has_cloned, self._is_a_tutorial, self._lead_in = ".", False, False, ""
                 self._follow_words(lines[0].replace("(`", " in `"))
                 self._begin_section()
             elif kind == "code":
@@ -175,7 +179,7 @@ class _Page:
             is_conditional = is_conditional or re.match(_FOR_A_TIME, text[span.end() :])
             was_against, end = bool(is_listed or (is_against and not is_conditional)), span.end()
             if was_against:
-                self._warn(span[1])
+                self._warn(span[1], "".join(re.findall(r"^ for (\w+)", text[end:])))
             elif re.match(r"\W*fail", text[end:]):
                 continue
             elif re.search(_TELLS_TO_RUN, before) or (
@@ -210,6 +214,8 @@ class _Page:
                 self._entries.append(Mention(call, self._folder.path, self._file, self._cost))
             elif call.core.startswith(("git clone", "gh repo clone")):
                 self._has_cloned = True
+            elif self._is_a_tutorial or re.match(_STARTS_A_PROJECT, call.core):
+                self._is_a_tutorial = True
             elif self._here is not None and (cost := self._cost_here()) is not None:
                 path = posixpath.normpath(self._folder.place(self._here))
                 path, purpose = "" if path == "." else path, purpose_of_label(label[:80])
@@ -235,9 +241,9 @@ class _Page:
             return None
         return ASIDE if self._cost == README and not re.search(_FOR_DEVELOPERS, " ".join(titles)) else self._cost
 
-    def _warn(self, line: str) -> None:
+    def _warn(self, line: str, use: str = "") -> None:
         self._prose.warnings.extend(
-            Mention(call, self._folder.path, self._file, self._cost) for call in calls(line)[:1]
+            Mention(call, self._folder.path, self._file, self._cost, use) for call in calls(line)[:1]
         )
 
     @property

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from perseus_plugin_commands.briefing import BROUGHT_BY_PIP, PYTHON_CHECKERS
 from perseus_plugin_commands.names import purpose_of_name
 from perseus_plugin_commands.purposes import Meaning
-from perseus_plugin_commands.shell import Call, calls
+from perseus_plugin_commands.shell import NEEDS_A_TERMINAL, Call, calls
 from perseus_plugin_manifests import LOCK_FILES, Folder, python_manager, scripts_of, section
 
 PYTHON_PROGRAMS = (*BROUGHT_BY_PIP, "poe")
@@ -34,6 +34,8 @@ _ANY_PYTHON = r"py(?:py|thon)?[\d.]*t?|[\d.]+t?|ALL"
 
 def is_provided(line: str, meaning: Meaning, folder: Folder) -> bool:
     text = meaning.without_messages
+    if re.search(rf"(?m)^(?:docker|podman) (?:run|exec)\b.*{NEEDS_A_TERMINAL}", text):
+        return False
     if re.search(_UNFORESEEABLE, text):
         return True
     if _lacks_its_environment(text, folder):

@@ -19,6 +19,8 @@ _INSTALLS = (
 _STARTS = r"serve|\b(?:run|start|up|dev|air|reflex|watchexec|foreman|overmind|uvicorn)\b"
 _STARTS_THE_PROGRAM = r"(?:\w+ run )?(?:python3?|node) (?:\./)?(?:main|app)\.(?:py|m?js)"
 _STARTS_A_FIXTURE = r"(?m)^(?:node|php|python3?|ruby) (?:\./)?(?:tests?|spec)/"
+_OPENS_A_PROMPT = r"(?:tsx|ts-node|node|python3?)(?: -[\w-]+(?:[ =]@\S+)?)*"
+_ACCEPTS_ALL_FINDINGS = r" --(?:generate|set|update)-baseline| --auto-gen-config"
 _ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
 _SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
 _TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
@@ -66,7 +68,7 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
         return {"run": 1.5}
     is_all_known = len(meaning.steps) > text.count("\n")
     is_code = meaning.runner in ("rake", "nox")  # so its body may be hidden from us
-    if not is_code and not re.search(r"(?m)^(?!echo|exit|true|printf)\S", text):
+    if not is_code and not re.search(r"(?m)^(?!echo|exit|true|printf|Composer.Config::)\S", text):
         return {}
     if "test" in costs and does and does <= {"lint", "format", "type check"} and is_all_known:
         costs = {}
@@ -85,14 +87,23 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
     if re.match(r"lint|cs\b", name) and does == {"format"} and meaning.only_checks:
         costs.setdefault("lint", NARROW + 1)  # for want of any other linter
     if "lint" in costs and "type check" in does:
-        costs.setdefault("type check", NARROW + costs["lint"])
-    if "build" in costs and "goreleaser" in text:
-        costs["build"] += NARROW  # it makes packages, which is more than a developer waits for
-    if "run" in costs and re.fullmatch(r"(?:(?:docker|echo)\b.*\n?)+", text):
-        costs["run"] += 3  # as Compose does by itself: it may be a shell to work in, or only the database
-    if "run" in costs and re.search(r"next start|NODE_ENV=production|\bnode \S*(?:dist|build)/", text):
-        costs["run"] += 3.5  # it serves a build, which a developer has yet to make
-    return {purpose: cost for purpose, cost in costs.items() if not _contradicts(purpose, meaning, name, does)}
+        rewrites = "format" in does and not meaning.only_checks
+        costs.setdefault("type check", NARROW + costs["lint"] + 1.5 * rewrites)
+    kept = (purpose for purpose in costs if not _contradicts(purpose, meaning, name, does))
+    return {purpose: costs[purpose] + _detour(purpose, name, text) for purpose in kept}
+
+
+def _detour(purpose: str, name: str, text: str) -> float:
+    """The cost of a script that does the job, but not in the way that a developer wants."""
+    if purpose == "lint" and name.startswith("fix"):
+        return NARROW  # its sibling only checks
+    if purpose == "build" and "goreleaser" in text:
+        return NARROW  # it makes packages, which is more than a developer waits for
+    if purpose == "run" and re.fullmatch(r"(?:(?:docker|echo)\b.*\n?)+", text):
+        return 3  # as Compose does by itself: it may be a shell to work in, or only the database
+    if purpose == "run" and re.search(r"next start|NODE_ENV=production|\bnode \S*(?:dist|build)/", text):
+        return 3.5  # it serves a build, which a developer has yet to make
+    return 0
 
 
 def _by_body(meaning: Meaning, name: str, does: set[str]) -> dict[str, float]:
@@ -126,7 +137,10 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         only_installs = does == {"install"} and len(meaning.steps) > text.count("\n")
         systems = re.findall(_TARGET_SYSTEM, f"{text}\n{meaning.script.body if meaning.script else ''}")
         only_an_image = "build" not in does and re.search(r"(?m)^docker.* build\b", text)
-        return only_installs or bool(only_an_image) or len(set(systems)) > 1
+        for_all_systems = re.search(r"goreleaser (?:build|release)(?!.*--single-target)", text)
+        return only_installs or bool(only_an_image or for_all_systems) or len(set(systems)) > 1
+    if purpose in ("lint", "type check") and re.search(_ACCEPTS_ALL_FINDINGS, text):
+        return True
     if purpose == "type check":
         checkers = [call.text for call, tool, _ in meaning.steps if tool.purpose == purpose] or [text]
         return all("--verifytypes" in one for one in checkers)  # that only asks whether an API has annotations
@@ -138,6 +152,8 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         )
         if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*|nps", text) or re.search(_STARTS_A_FIXTURE, text):
             return True  # it starts whatever it is given, or a server for the tests
+        if re.fullmatch(_OPENS_A_PROMPT, text):
+            return True
         is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
         if is_vague and "run" not in does and not re.search(_STARTS, text):
             return True  # `dev` as often sets a machine up, and `up` updates the dependencies

@@ -139,9 +139,18 @@ def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
     is_installed = re.search(r"""(?m)(?:^|-e |--editable |install )["']?(?:file:)?\.+/?(?:[\["'# ]|$)""", requested)
     # An application's requirements are all that it needs, and tox installs the project by itself.
     is_needed = is_package and "pytest" in tools and "manage.py" not in folder.files
-    names = ["-e ."] * bool(is_needed and not is_installed) + names
+    names = ["-e ."] * bool(is_needed and not is_installed) + [
+        *dict.fromkeys(_as_in_ci(one, evidence) for one in names)
+    ]
     line = f"{install.line.partition(' install ')[0]} install {' '.join(names)}"
     return [install._replace(line=line, source=DERIVED)] if names else []
+
+
+def _as_in_ci(tool: str, evidence: Evidence) -> str:
+    """The list with which CI pins a checker, as another version finds other faults. Failing that, its name."""
+    steps = (one.call.core for one in evidence.mentions if one.is_in_ci and tool in PYTHON_CHECKERS)
+    lists = (name for step in steps if step.startswith("pip install") for name in re.findall(r" -r (\S+)", step))
+    return next((f"-r {name}" for name in lists if re.search(rf"(?m)^{tool}==", evidence.folder.text(name))), tool)
 
 
 def _given_to_pytest(evidence: Evidence, requested: str) -> list[str]:

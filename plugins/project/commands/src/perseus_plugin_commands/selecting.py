@@ -20,6 +20,8 @@ def for_one_test(test: Candidate, all_tests: list[Candidate], folder: Folder) ->
         return ""
     fit = next((fit for tool, fit in _FITS.items() if re.search(rf"(?m)(?:^|[ /])(?:{tool})(?: |$)", text)), None)
     line = fit(test.line, text, folder) if fit else test.line
+    if "failIfNo" in line and " -pl " not in line and any(re.search(r"mvnw? .*verify", one.line) for one in all_tests):
+        line = line.replace(" test ", " test -pl <module> -am ")  # a later module may need an earlier one's package
     scripts = "\n".join(one.meaning.text for one in all_tests)
     return _as_wide_as(scripts, line, folder) if test.source in (USUAL, DERIVED) else line
 
@@ -96,6 +98,9 @@ def _ctest(line: str, text: str, folder: Folder) -> str:
     entries = re.findall(r"(?i)\badd_test\s*\(\s*(?:NAME\s+)?(\S+)", lists)
     helpers = re.findall(r"(?is)\b(?:function|macro)\s*\(\s*(\w+)(?:(?!\bend[fm][ua]).)*?\badd_test\b", lists)
     count = len(entries) + sum(len(re.findall(rf"\b{name}\s*\(", lists)) for name in helpers)
+    programs = [one for name in helpers for one in re.findall(rf"\b(?i:{name})\s*\(\s*([a-z]\w*)\s", lists)]
+    if len(programs) > _FEW_SUITES * len(set(programs)):
+        return ""  # one program, started in several ways
     is_computed = re.search(r"\$\{(?!PROJECT_NAME)", "".join(entries))
     is_many = is_computed and (count > _FEW_SUITES or re.search(_IN_A_LOOP, lists))
     if not entries or is_many or re.search("discover_tests|_add_tests", lists):

@@ -18,6 +18,8 @@ _LAUNCHER = re.compile(
     r"(?:\S*venv/bin/)?python[\d.]* (?:-[WX] ?\S+ |-[A-Z] )*-I?m |php (?=\S*bin/))*"
 )
 _OTHER_NAMES = {"gradlew": "gradle", "mvnw": "mvn", "python3": "python", "pip3": "pip", "yarnpkg": "yarn"}
+NEEDS_A_TERMINAL = r" -(?:it|ti) "
+"""Docker refuses these flags in an assistant's shell."""
 PLACEHOLDER = re.compile(
     r"<[A-Za-z][^<>]*>|(?<!\$)\{[\w -]+\}|(?<![\w.\"'])\[[\w ./-]+\]|path/to|(?<!/)\.\.\.|…|\b(?:YOUR|your)[_-]|"
     r"(?<= )[A-Z][A-Z_]{3,}(?= |$)"

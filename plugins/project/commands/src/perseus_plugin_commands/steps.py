@@ -21,19 +21,22 @@ _CHANGES_NOTHING = (
 # `@toolchain` and the install speak for runtimes, package managers, environments and dependencies.
 _GETS_THE_TOOLS = (
     r"(?:corepack|rustup|nvm|fnm|pyenv|rbenv|rvm|asdf|mise|sdk|pipx?|venv|virtualenv|conda|brew|choco|gem|epmd)\b|"
-    r"(?:uv|poetry|pdm|pipenv|hatch|composer|bundle|npm|pnpm|yarn|bun|go|dotnet|mix do|mix)(?: --?\S+)* "
+    r"(?:uv|poetry|pdm|pipenv|hatch|flit|composer|php \S*composer\S*|"
+    r"bundle|npm|pnpm|yarn|bun|go|dotnet|mix do|mix)(?: --?\S+)* "
     r"(?:python|pip|venv|env|config|self|set|tool|sync|lock|install|i|ci|add|get|mod|update|require|remove|global|"
     r"link|rebuild|restore|nuget|compile|deps\S*|local\.\w+)\b(?![:-])|apt(?:-get)? (?!.*install)|"
-    r"(?:pre-commit|prek|lefthook|husky) |.*(?:hooks?|pre-commit|appraisal)\b|npx npm|curl.*install|"
+    r"(?:pre-commit|prek|lefthook|husky) |.*(?:hooks?|pre-commit|appraisal)\b|.*\b(?:curl|irm)\b.*install|"
     r"cargo install.* --path|(?:make|rake) install$|.*\bsetup\.py |(?:cmake|meson|ninja|tox|configure)\b"
 )
 _SETS_UP = (
     r"(?:cp|mv|ln|createdb|createuser|psql|mysql|openssl|redis-server|export \w+=\S+)(?: |$)|git lfs|"
-    r"(?:docker|podman)(?:.compose)?(?: -\S+ \S+)* (?:up|run.* -d)\b|(?:systemctl|service|apt\S*) |"
+    r"(?:docker|podman)(?:.compose)?(?: -\S+ \S+)* (?:up|run.* -d)\b|(?:systemctl|service) .*start(?! docker)|apt\S* |"
     r"[a-z][\w./-]* (?:.*[ :_./-])?(?:set-?up|init|bootstrap|configure|prepare|migrate|seed|create\w*|"
     r"generate(?![ -]\w)|codegen|download|fetch|install|db|database|up|\w*config|fixtures|tools)(?:[ :_.-]|$)"
 )
-GENERATES = r"generate|codegen|prepare|proto|copy|tools|\b(?:cargo|go) b?install"
+_OWN_SCRIPT = r"\S*/[\w-]+(?:\.(?:sh|bash|py|rb))?"
+_IS_PROSE = r"^from |\b(?:and|the|we|you|it) "  # a list item's paragraph is indented as code is
+GENERATES = r"generate|codegen|prepare|proto|copy|\btools|\b(?:cargo|go) b?install"
 """A step that code may need even to be compiled or checked."""
 _MOST_QUOTED = 2
 _LONGEST = 60
@@ -53,8 +56,10 @@ def left_undone(steps: Iterable[Call], chosen: list[Candidate]) -> list[str]:
 
 
 def sets_up(call: Call) -> bool:
-    """Whether its words show that it does. Where steps are no sequence, only such a one is known to be needed."""
-    return bool(re.match(_SETS_UP, call.core.removeprefix("sudo ")))
+    """Whether its words show that it does."""
+    # The name of a project's own script counts as an argument does.
+    words = f"sh {call.core}" if re.fullmatch(_OWN_SCRIPT, call.words[0]) else call.core.removeprefix("sudo ")
+    return bool(re.match(_SETS_UP, words)) and not re.search(_IS_PROSE, call.text)
 
 
 def quoted(lines: list[str]) -> str:

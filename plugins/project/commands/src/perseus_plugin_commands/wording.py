@@ -5,14 +5,31 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from perseus_core import code_span, visible
-from perseus_plugin_commands.briefing import PURPOSES, Briefing, briefing_of
+from perseus_plugin_commands.briefing import PURPOSES, Briefing, Choice, briefing_of
 
 if TYPE_CHECKING:
     from perseus_core import Context
 
 
 def briefing_text(briefing: Briefing, max_bytes: int) -> str:
-    """What does not fit goes in this order: names of packages, lines of packages, then the last commands."""
+    """What does not fit goes in this order: names of packages, notes, lines of packages, then the last commands."""
+    text, lost = _fitted(briefing, max_bytes)
+    if not lost:
+        return text
+    noted = [one for part in (briefing, *briefing.details) for one in part.choices if one.note]
+    tries = [_fitted(_without_notes(briefing, noted[kept:]), max_bytes) for kept in range(len(noted), -1, -1)]
+    return min(tries, key=lambda one: one[1])[0]
+
+
+def _without_notes(briefing: Briefing, dropped: list[Choice]) -> Briefing:
+    return briefing._replace(
+        choices=[one._replace(note="") if one in dropped else one for one in briefing.choices],
+        details=[_without_notes(one, dropped) for one in briefing.details],
+    )
+
+
+def _fitted(briefing: Briefing, max_bytes: int) -> tuple[str, int]:
+    """The text, and how many lines it has lost."""
     own = [f"- {purpose.capitalize()}: {text}" for purpose, text in _by_purpose(briefing, cites=True)]
     if any(one.stack == "Java" for one in briefing.choices) and not any(
         one.purpose == "install" for one in briefing.choices
@@ -23,13 +40,14 @@ def briefing_text(briefing: Briefing, max_bytes: int) -> str:
     if own and briefing.path:
         own.insert(0, f"In {_folder(briefing.path)}:")
     details = [f"- In {_folder(one.path)}: {_in_one_line(one)}" for one in briefing.details if one.choices]
-    named = min(len(briefing.packages), 8)
+    named, lost = min(len(briefing.packages), 8), 0
     while len((text := "\n".join([*own, *details, *_packages(briefing, named)])).encode()) > max_bytes:
         if named > 3 or (named and not details):
             named -= 1
         else:
             (details or own).pop()
-    return text
+            lost += 1
+    return text, lost
 
 
 def package_text(ctx: Context, package: str) -> str:

@@ -12,6 +12,8 @@ from perseus_plugin_manifests import Folder, section, strings
 
 SERVICES = r"postgres|mysql|mariadb|redis|mongo|rabbitmq|elasticsearch|memcached"
 SECRET = "<secret>"
+FOR_CI_ALONE = r"(?:^|[ /.])(?:ci|github)/"
+"""The folders of scripts that expect CI's machines."""
 _OTHER_JOB = re.compile(
     r"(?i)release|deploy|publish|docs?\b|documentation|pages|website|nightly|bench|fuzz|codeql|label|stale|docker|"
     r"windows|wasm|miri|e2e|integration|preview|translat|security|downstream|ecosystem|msrv|cross|example|perf|sanitiz"
@@ -37,6 +39,8 @@ _ACTIONS = {
 }
 _NOT_ON_WINDOWS = r"(?:!= *'|!\w+\([\w.-]+, *')[wW]indows"
 _ON_LINUX = rf"(?i)^[^&]*{_NOT_ON_WINDOWS}[^&]*$|^[^!&]*(?:linux|ubuntu)[^!&]*$|^.*cache-hit.*"
+# Without these variables, a command would load other settings or compile other code.
+_CHOOSES_THE_CODE = ("DJANGO_SETTINGS_MODULE", "GOEXPERIMENT")
 _MOST_FILES = 12
 
 
@@ -66,10 +70,11 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
     if not triggers or (triggers == {"push"} and section(events, "push").keys() == {"tags"}):
         return
     for name, job in section(data, "jobs").items():
-        if _OTHER_JOB.search(f"{name} {section(job).get('runs-on')}") or _is_for_release(section(job)):
+        if _OTHER_JOB.search(f"{name} {section(job).get('runs-on')}") or _is_for_a_variant(section(job)):
             continue
         defaults = section(data, "defaults", "run") | section(job, "defaults", "run")
         steps = [inner for step in _steps(job) for inner in _composite(root, step)]
+        services = _services(job, steps)
         is_nightly = any("nightly" in f"{step.get('uses')} {section(step, 'with').get('toolchain')}" for step in steps)
         for step in steps:
             options = section(step, "with")
@@ -81,8 +86,8 @@ def _actions(root: Folder, file: str) -> Iterator[Mention]:
                 script = script.replace("cargo fmt", "cargo +nightly fmt") if is_nightly else script
                 doubt = 0.5 * ("if" in step) + 0.5 * ("env" in step) + ("uses" in step)
                 condition = re.sub(_ON_LINUX, "", str(step.get("if", "")))
-                setting = Job(name, _services(job, steps), _variables(data, job, step), condition)
-                yield from _script(root, script, folder, file, setting, doubt)
+                set_up = Job(name, services, _variables(data, job, step), condition)
+                yield from _script(root, script, folder, file, set_up, doubt)
 
 
 def _services(job: Any, steps: list[dict[str, Any]]) -> tuple[str, ...]:
@@ -124,11 +129,13 @@ def _action_command(step: dict[str, Any]) -> str:
 
 
 def _is_occasional(step: dict[str, Any]) -> bool:
-    return "indows" in re.sub(_NOT_ON_WINDOWS, "", str(step.get("if", ""))) or _is_for_release(step)
+    return "indows" in re.sub(_NOT_ON_WINDOWS, "", str(step.get("if", ""))) or _is_for_a_variant(step)
 
 
-def _is_for_release(part: dict[str, Any]) -> bool:
-    """Whether a job or step waits for a tag or a release."""
+def _is_for_a_variant(part: dict[str, Any]) -> bool:
+    """Whether a job or step has Rust compile other code than the rest do, or waits for a tag or a release."""
+    if "--cfg" in str(section(part, "env").get("RUSTFLAGS")):
+        return True
     condition = str(part.get("if", ""))
     return bool(re.search(r"refs/tags|== *'(?:tag|release)'", condition)) and not re.search(
         r"!|pull_request", condition
@@ -142,12 +149,15 @@ def _steps(job: Any) -> list[dict[str, Any]]:
 
 def _script(root: Folder, script: str, folder: str, file: str, job: Job, doubt: float = 0) -> Iterator[Mention]:
     here = root.at(folder)
+    settings = "".join(f"{name}={value} " for name, value in job.variables if name in _CHOOSES_THE_CODE)
+    settings = "" if "|" in settings else settings  # a matrix gives several
     for line in re.sub(r"[ \t]*\\\n\s*", " ", script).split("\n"):
         for call in calls(re.sub(f"{_ONLY_FOR_CI}|{_MAVEN_LOG}" if "mvn" in line else _ONLY_FOR_CI, "", line)):
             if call.words[0] in ("cd", "pushd", "popd"):
                 here = here.at(call.words[1]) if here and len(call.words) > 1 else None
             elif here and "/tmp/" not in call.text:  # a place that only a later step looks in
-                yield from (Mention(one, here.path, file, WORKFLOW + doubt, job=job) for one in _task_by_task(call))
+                for one in _task_by_task(call):
+                    yield Mention(one, here.path, file, WORKFLOW + doubt, settings=settings, job=job)
 
 
 def _task_by_task(call: Call) -> list[Call]:

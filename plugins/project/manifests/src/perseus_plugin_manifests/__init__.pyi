@@ -22,6 +22,7 @@ from perseus_plugin_manifests.readers.jvm import signs_its_build as signs_its_bu
 from perseus_plugin_manifests.readers.node import node_launcher as node_launcher
 from perseus_plugin_manifests.readers.node import package_manager as package_manager
 from perseus_plugin_manifests.readers.python import python_manager as python_manager
+from perseus_plugin_manifests.readers.python_conventions import names_files_for_mypy as names_files_for_mypy
 from perseus_plugin_manifests.readers.python_conventions import python_tool as python_tool
 from perseus_plugin_manifests.reading import all_readers as all_readers
 from perseus_plugin_manifests.reading import conventions_of as conventions_of

@@ -75,6 +75,7 @@ class Reader(NamedTuple):
     """The usual command for `install`, `test`, `one test`, `lint`, `format`, `type check`, `build` and `run`.
 
     `also install` is given beside the install, and `prepare` has to run before the stack's code compiles.
+    `prepare to run` is needed only before the program is started.
     """
     requirements: Callable[[Folder], Iterable[Requirement]] = lambda folder: ()
     ports: Callable[[Folder], Iterable[Services]] = lambda folder: ()
@@ -100,6 +101,9 @@ def main_program(programs: Mapping[Any, Any], project: object) -> str:
     """Of a package's programs and what each starts: the one named as the project, or the only one."""
     names = [name for name in programs if isinstance(name, str) and re.fullmatch(r"\w[\w.-]*", name)]
     own = [name for name in names if name.lower().replace("_", "-") == str(project).lower().replace("_", "-")]
+    # The package's own `__main__` is the product, also where a helper has the project's name.
+    main = [name for name in names if str(programs[name]).startswith(f"{project}.__main__:")]
+    own = [name for name in own if name in main] or main or own
     return next(iter(own or names * (len({str(one) for one in programs.values()}) == 1)), "")
 
 

@@ -9,6 +9,7 @@ from perseus_plugin_manifests.folders import Folder, section, strings
 from perseus_plugin_manifests.stacks import STACKS
 
 _MOST_MEMBERS = 20
+_DEMANDS_A_FEATURE = r'#\[cfg\(not\(any\(((?:\s*feature = "[\w-]+",?)+)\s*\)\)\)\]\s*compile_error!([^;]*)'
 _NIGHTLY_SETTING = r"(?m)^(?:unstable_features|imports_\w+|group_imports|wrap_comments|format_\w+|\w*brace_style)\b"
 
 
@@ -25,7 +26,8 @@ def scripts(folder: Folder) -> Iterator[Commands]:
 
 def conventions(folder: Folder) -> dict[str, str]:
     data = folder.data("Cargo.toml")
-    scope, package = _scope(data), section(data, "package")
+    feature = _needed_feature(folder, data)
+    scope, package = _scope(data) + feature, section(data, "package")
     binaries = strings(_binaries(folder, data))
     if folder.has("src/lib.rs") and not folder.has("src/main.rs"):
         binaries = [name for name in binaries if not re.search("gen|xtask|bench|fuzz|test|example", name)]
@@ -39,9 +41,20 @@ def conventions(folder: Folder) -> dict[str, str]:
         "format": f"cargo{when(_formats_nightly(folder), ' +nightly')} fmt{when('workspace' in data, ' --all')}",
         "type check": f"cargo check{scope}",
         "build": f"cargo build{scope}",
-        "run": when(program, f"cargo run --bin {program}"),
+        "run": when(program, f"cargo run --bin {program}{feature}"),
     }
     return {purpose: usual[purpose] for purpose in ("lint", "format")} if _is_for_another_host(data) else usual
+
+
+def _needed_feature(folder: Folder, data: dict[str, Any]) -> str:
+    """The flag for a crate that refuses to compile without one of several features, none of which is a default."""
+    features = section(data, "features")
+    code = folder.text_of_all("build.rs", "src/lib.rs", "src/main.rs") if features else ""
+    for condition, message in re.findall(_DEMANDS_A_FEATURE, code):
+        names = re.findall(r'"(.+?)"', condition)
+        if _default_features(features).isdisjoint(names):
+            return f" --features {[*re.findall(r'--features[ =]([A-Za-z0-9_-]+)', message), *names][0]}"
+    return ""
 
 
 def _is_for_another_host(data: dict[str, Any]) -> bool:

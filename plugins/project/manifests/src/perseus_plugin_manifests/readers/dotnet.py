@@ -13,6 +13,7 @@ _PROJECTS = ("*.csproj", "*.fsproj", "*.vbproj")
 _SOURCES = ("src", "source", "sources")
 _MOST_PROJECTS = 20
 _TEST_PACKAGES = r"(?i)Test\.Sdk|xunit|nunit|mstest"
+_IS_A_PROGRAM = r'(?i)<OutputType>(?:Win)?Exe|Sdk="[\w.]+\.(?:Web|Worker)"'
 _FILTERS = {
     "tunit": "--treenode-filter '/*/*/*/<Name>'",
     "xunit": "--filter-method <Name>",
@@ -28,9 +29,6 @@ def conventions(folder: Folder) -> dict[str, str]:
     target = when(len(folder.matching("*.sln", "*.slnx", "*.slnf", "*proj")) != 1, f" {shlex.quote(file)}")
     text = folder.text(file)
     has_tests = re.search(r"(?i)(?:test|spec)[^\"\n]*proj\"" if solutions else _TEST_PACKAGES, text)
-    is_program = not (solutions or has_tests) and re.search(
-        r'(?i)<OutputType>(?:Win)?Exe|Sdk="[\w.]+\.(?:Web|Worker)"', text
-    )
     # The newer test platform takes other options, which differ by framework.
     is_vstest = not section(_settings(folder), "test").get("runner")
     flag = when(target and not is_vstest, " --solution" if solutions else " --project")
@@ -47,7 +45,7 @@ def conventions(folder: Folder) -> dict[str, str]:
         "test": test,
         "one test": when(test and is_vstest, f"{test} --filter <Name>") or when(not is_vstest, _one_test(folder)),
         "build": f"dotnet build{target}{anywhere}",
-        "run": _run(folder, file, target) if is_program else "",
+        "run": _run(folder),
     }
 
 
@@ -59,9 +57,15 @@ def _targets_windows(folder: Folder, solution: str) -> bool:
     return bool(re.search(r"<TargetFrameworks?>[^<]*-windows", text)) and "EnableWindowsTargeting" not in text
 
 
-def _run(folder: Folder, project: str, target: str) -> str:
-    """dotnet asks which framework to use when a program has several."""
-    run, names = f"dotnet run{when(target, ' --project')}{target}", _frameworks(folder, project)
+def _run(folder: Folder) -> str:
+    """Of the folder's own program. dotnet asks which framework to use when that has several."""
+    projects = folder.matching(*_PROJECTS)
+    project = min(projects, key=len, default="")
+    text = folder.text(project) if project else ""
+    if re.search(_TEST_PACKAGES, text) or not re.search(_IS_A_PROGRAM, text):
+        return ""
+    run = f"dotnet run{when(len(projects) > 1, f' --project {shlex.quote(project)}')}"
+    names = _frameworks(folder, project)
     return _on_the_newest(run, names) if len(names) > 1 else run
 
 
@@ -130,6 +134,7 @@ def _frameworks(folder: Folder, project: str) -> set[str]:
     """Those that hold on every system, also where a shared file or a property gives them."""
     places = ["".join(f"{part}/" for part in project.split("/")[:depth]) for depth in range(project.count("/"), -1, -1)]
     text = "\n".join(map(folder.text, [project, *(f"{place}Directory.Build.props" for place in places)]))
+    text += "".join(one.text("Directory.Build.props") for one in folder.parents)
     found = re.search(r"<TargetFrameworks?>([^<]*)", text)
     value = found[1] if found else ""
     for name in re.findall(r"\$\((\w+)\)", value):

@@ -23,7 +23,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     module = re.search(r"(?m)^module\s+(\S+?)(?:/v\d+)?\s*$", folder.text("go.mod"))
     main = [path for path in programs if path in (".", f"./cmd/{module[1].rpartition('/')[2] if module else ''}")]
     settings = folder.text_of_all(".golangci.y*ml")
-    missing = _missing_files(folder)
+    missing, empty = _missing_files(folder)
     # It would start, but without the web client that it serves.
     clients = [file for file in _manifests(folder) if _builds_a_client(folder, file)]
     client = clients[0].removesuffix("package.json") if len(clients) == 1 else None
@@ -34,6 +34,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     return {
         "install": "go mod download",
         "prepare": when(is_prepared, prepare),
+        "prepare to run": when(client and any(name.startswith(client) for name in empty), prepare),
         "test": when(compiles, "go test ./..."),
         "one test": "go test ./<package> -run <TestName>",
         "lint": "golangci-lint run" if folder.glob(".golangci.*") else when(compiles, "go vet ./..."),
@@ -62,23 +63,27 @@ def _client_build(folder: Folder, client: str) -> str:
     return f"{manager} {_IN_FOLDER[manager].format(path) if path else 'run'} build"
 
 
-def _missing_files(folder: Folder) -> list[str]:
-    """The source files, or files that the program embeds, that a fresh clone lacks."""
+def _missing_files(folder: Folder) -> tuple[list[str], list[str]]:
+    """The source or embedded files that a fresh clone lacks, and the embedded folders that hold only a placeholder."""
     ignored = folder.text(".gitignore") if ".gitignore" in folder.files else ""
     if generated := re.findall(r"(?m)^[^#!\n]*(?:\.pb|_templ|[._]gen|generated|bindata)\.go\s*$", ignored):
-        return [f"/{name}" for name in generated]
+        return [f"/{name}" for name in generated], []
     # Reading every file would cost too much, and an embedding one lies above what it embeds.
     paths = [*_manifests(folder), *re.findall(r"(?m)^/?(\w[\w/-]*)/[\w.*-]+/?\*?\s*$", ignored)[:_MOST_PLACES]]
     places = dict.fromkeys("/".join(path.split("/")[:depth]) or "." for path in paths for depth in range(4))
-    return [
-        holder.place(name).removeprefix(folder.place(""))
+    embedded = {
+        holder.place(name).removeprefix(folder.place("")): holder.has(name)
+        or holder.glob(name)
+        or holder.glob(f"{name}/*")
         for holder in filter(None, map(folder.at, places))
         for text in map(holder.text, holder.matching("*.go")[:_MOST_FILES])
         if not re.search(r"(?m)^//go:build \w+\s*$", text)  # compiled only on request
         for names in re.findall(r"(?m)^\s*//go:embed (.*)", text)
         for name in (word.strip('"').removeprefix("all:") for word in names.split())
-        if not (holder.has(name) or holder.glob(name) or holder.glob(f"{name}/*"))
-    ]
+    }
+    tracked = {path: folder.glob(f"{path.removesuffix('/*')}/*") for path, is_there in embedded.items() if is_there}
+    empty = [path for path, files in tracked.items() if files and all("/." in file for file in files)]
+    return [path for path in embedded if path not in tracked], empty
 
 
 def requirements(folder: Folder) -> list[Requirement]:

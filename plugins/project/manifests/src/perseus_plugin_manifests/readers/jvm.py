@@ -125,7 +125,7 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         asked = [
             (one, file)
             for file in folder.once(_poms)
-            for one in re.findall(_MAVEN_JAVA, _without_profiles(folder, file))
+            for one in re.findall(_MAVEN_JAVA, _with_properties(_without_profiles(folder, file)))
         ]
     else:
         asked = [(one, top) for one in re.findall(_GRADLE_JAVA, _script(folder))]
@@ -150,6 +150,11 @@ def _poms(folder: Folder) -> list[str]:
         modules = re.findall(r"<module>([\w./-]+)<", _without_profiles(folder, file))
         files += [f"{file.removesuffix('pom.xml')}{name}/pom.xml" for name in modules][: _MOST_MODULES - len(files)]
     return files
+
+
+def _with_properties(pom: str) -> str:
+    values = dict(re.findall(r"<([\w.-]+)>([\d.]+)</", pom))
+    return re.sub(r"\$\{([\w.-]+)\}", lambda found: values.get(found[1], found[0]), pom)
 
 
 def _without_profiles(folder: Folder, file: str) -> str:

@@ -81,6 +81,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     has_prettier = "prettier" in uses - section(data, "scripts").keys() and ".prettierignore" in folder.files
     return {
         "install": "npm ci" if manager == "npm" and folder.first(*_SIGNS["npm"]) else f"{manager} install",
+        "prepare": _generator(folder, manager),
         "test": runner,
         "one test": when(runner, f"{runner} <file>"),
         "lint": when(has_biome, f"{run} biome lint")
@@ -92,6 +93,15 @@ def conventions(folder: Folder) -> dict[str, str]:
         "type check": when(is_plain_typescript and settings and "references" not in settings, f"{run} tsc --noEmit"),
         "run": _program(folder, manager),
     }
+
+
+def _generator(folder: Folder, manager: str) -> str:
+    """The script with which the build starts, where that generates sources that git ignores."""
+    defined = section(_package(folder), "scripts")
+    first = re.match(r"(?:npm|pnpm|yarn|bun)(?: run)? ((?:code)?gen[\w:-]*) &&", str(defined.get("build")))
+    is_ignored = first and re.search(r"(?m)^/?src/.*generated", folder.text(".gitignore"))
+    is_installed = first and any(first[1] in str(defined.get(event)) for event in ("prepare", "postinstall"))
+    return f"{manager} run {first[1]}" if first and is_ignored and not is_installed else ""
 
 
 def _style_fixer(folder: Folder, uses: set[str]) -> str:

@@ -108,12 +108,22 @@ def _program(folder: Folder) -> str:
     return when(name and is_built and not needs_more, launcher(folder) + name)
 
 
+def names_files_for_mypy(folder: Folder) -> bool:
+    """Whether its settings do. Otherwise a bare `mypy` finds nothing to check."""
+    return bool(re.search(r"(?m)^(?:files|packages|modules) *(?:=|$)", _mypy_settings(folder)))
+
+
+def _mypy_settings(folder: Folder) -> str:
+    """Each line starts with a setting's name."""
+    ini = (text for name in ("mypy.ini", ".mypy.ini", "setup.cfg") if "[mypy]" in (text := folder.text(name)))
+    own = (part for text in ini for part in re.findall(r"(?ms)^\[mypy\].*?(?=^\[|\Z)", text))
+    return "\n".join([*section(pyproject(folder), "tool", "mypy"), *own])
+
+
 def _mypy(folder: Folder) -> str:
-    settings = section(pyproject(folder), "tool", "mypy")
-    ini = "".join(text for name in ("mypy.ini", ".mypy.ini", "setup.cfg") if "[mypy]" in (text := folder.text(name)))
-    if not (settings or ini) or not (mypy := python_tool(folder, "mypy")):
+    if not _mypy_settings(folder) or not (mypy := python_tool(folder, "mypy")):
         return ""
-    if settings.keys() & {"files", "packages", "modules"} or re.search(r"(?m)^files *=", ini):
+    if names_files_for_mypy(folder):
         return mypy
     package = next(filter(folder.has, ("src", _name(folder).lower().replace("-", "_"))), "")
     return when(package and "mypy" not in hook_names(folder), f"{mypy} {package}")
