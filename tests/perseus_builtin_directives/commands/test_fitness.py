@@ -38,6 +38,10 @@ CASES = {
         PIP | {"Makefile": "lint:\n\tblack a\n\tmypy a\nmypy:\n\tmypy a", "CONTRIBUTING.md": "Run `make lint`."},
         {"type check": "make mypy"},
     ),
+    "the main gem among its variants": (
+        {"a.gemspec": "", "a-lib.gemspec": "", "a.rb": ""},
+        {"build": "gem build a.gemspec"},
+    ),
     "a baseline is no check": (
         PHP
         | {"Makefile": "phpstan:\n\tphpstan analyse\nbaseline:\n\tphpstan analyse --generate-baseline"}

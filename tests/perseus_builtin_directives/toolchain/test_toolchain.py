@@ -233,6 +233,11 @@ def test_node_has_to_suit_the_pinned_pnpm(machine):
     assert "node is 20.1.0, but pnpm in package.json needs >=22.13" in machine(files, node="v20.1.0")[0]
 
 
+def test_flutter_is_asked_for_as_ci_has_it(machine):
+    files = {"pubspec.yaml": "dependencies:\n  flutter:\n    sdk: flutter", "lib/a.dart": ""}
+    assert "CI uses >=3.44" in machine(files | {".github/workflows/ci.yml": "flutter-version: 3.44.9"})[0]
+
+
 def test_a_build_number_is_no_version(machine):
     files = {"pom.xml": "<project/>", "A.java": "", ".github/workflows/ci.yml": "java-version: '25.0.1+8'"}
     assert "CI uses >=25" in machine(files)[0]

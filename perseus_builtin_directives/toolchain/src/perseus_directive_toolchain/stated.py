@@ -8,7 +8,7 @@ from perseus_plugin_manifests import Folder, Requirement, satisfies, section
 _SPELLINGS = {
     "node": r"Node(?:\.?js)?", "python": "Python", "java": "(?:Java|JDK|OpenJDK)", "ruby": "Ruby", "php": "PHP",
     "go": "Go", "deno": "Deno", "bun": "Bun", "pnpm": "pnpm", "elixir": "Elixir", "rust": "Rust",
-    "dotnet": r"NET(?: SDK)?",
+    "dotnet": r"NET(?: SDK)?", "flutter": "Flutter",
 }  # fmt: skip
 _BUILT_WITH_NEWER = ("java", "node", "ruby")
 _NUMBER = r"(\d+(?:\.\d+)?)(?:\.[\dx]+)?"

@@ -36,6 +36,8 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
     standard = when(re.search(r"""["']standard(?:-rails)?["']""", gems), "bundle exec standardrb")
     rubocop = when(".rubocop.yml" in folder.files and "rubocop" in gems, "bundle exec rubocop")
     names = [name.removesuffix(".gemspec") for name in folder.matching("*.gemspec")]
+    # Beside `shop`, `shop-lib` and `shop-min` are variants of one gem.
+    main = next((name for name in names if all(other.startswith(name) for other in names)), "")
     programs = [f"{place}/{name}" for place in ("exe", "bin") for name in names if folder.has(f"{place}/{name}")]
     return {
         "install": when("Gemfile" in folder.files, "bundle install"),
@@ -49,7 +51,7 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
         "format": when(standard, f"{standard} --fix") or when(rubocop, f"{rubocop} -a"),
         "type check": when(folder.has("sorbet/config"), "bundle exec srb tc"),
         "build": when("bundler/gem_tasks" in folder.text("Rakefile") and len(names) == 1, "bundle exec rake build")
-        or when(len(names) == 1, f"gem build {''.join(names)}.gemspec"),
+        or when(main, f"gem build {main}.gemspec"),
         "run": when(rails, "bin/rails server") or when(programs, f"bundle exec {''.join(programs[:1])}"),
     }
 
