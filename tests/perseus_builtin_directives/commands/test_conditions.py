@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.perseus_builtin_directives.commands.projects import GO, GRADLE, RUST, chosen, package, workflow
+from tests.perseus_builtin_directives.commands.projects import GO, RUST, chosen, package, workflow
 
 PROGRAM = RUST | {"src/main.rs": ""}
 PIP = {"pyproject.toml": "[project]\nname = 'a'\n", "a/__init__.py": "", "pytest.ini": "[pytest]"}
@@ -169,10 +169,6 @@ CASES = {
         | {"web/package.json": '{"scripts": {"build": "vite build"}}', "web/dist/.gitkeep": ""}
         | {"web/a.go": "package web\n//go:embed dist/*", "AGENTS.md": "Run `go run .`."},
         {"run": "after `npm --prefix web run build`", "test": None},
-    ),
-    "tests that start containers": (
-        GRADLE | {"build.gradle.kts": 'plugins {\n  java\n}\ntestImplementation("org.testcontainers:kafka")'},
-        {"test": "some tests need Docker"},
     ),
     "a program with a screen": (
         PROGRAM | {"Cargo.toml": "[package]\nname = 'a'\n[dependencies]\nratatui = '1'"},

@@ -66,15 +66,10 @@ class Evidence:
             if not kept and one.line in self.heeded
             for step in one.meaning.steps
         }
-        allowed = (kept for _, kept in verdicts if kept)
-        return sorted(
-            (
-                one
-                for one in allowed
-                if not (one.source == USUAL and one.purpose == "test" and one.meaning.identity in banned)
-            ),
-            key=lambda one: one.cost,
-        )
+        allowed = [kept for _, kept in verdicts if kept]
+        guesses = [one for one in allowed if (one.source, one.purpose) == (USUAL, "test")]
+        ruled_out = [one for one in guesses if one.meaning.identity in banned]
+        return sorted((one for one in allowed if one not in ruled_out), key=lambda one: one.cost)
 
     def as_the_author_would(self, candidate: Candidate) -> Candidate | None:
         """Spelled as the project's rules demand, or None if they warn against it."""

@@ -82,11 +82,8 @@ def _runs_of(command: Candidate, evidence: Evidence) -> list[Mention]:
         return []
     stack, own = command.meaning.stack, [one for one in evidence.mentions if one.job.name]
     meanings = [(one, meaning) for one in own if (meaning := evidence.interpreter.meaning(one.call))]
-    same = [
-        one
-        for one, meaning in meanings
-        if meaning.identity == command.meaning.identity and command.purpose in meaning.costs
-    ]
+    serving = ((one, meaning) for one, meaning in meanings if command.purpose in meaning.costs)
+    same = [one for one, meaning in serving if meaning.identity == command.meaning.identity]
     if same or not (command.purpose == "test" or (command.purpose != "lint" and stack in _COMPILED)):
         return same
     tests = [one for one, meaning in meanings if "test" in meaning.costs and meaning.stack == stack]

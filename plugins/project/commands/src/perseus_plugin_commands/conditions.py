@@ -16,7 +16,7 @@ from perseus_plugin_commands.steps import GENERATES, left_undone, quoted
 from perseus_plugin_commands.tools import STARTS_A_SERVER, tools_of
 
 _OWN_WAY = r"(?:make|just|task|\./(?!gradlew|mvnw|bazel)\S+) (?:\S+ )*tests?\b"
-_ONE_AT_A_TIME = r"--test-threads|--runInBand|--max-cases|--concurrency"
+_ONE_AT_A_TIME = ("--test-threads", "--runInBand", "--max-cases", "--concurrency")
 
 
 class Conditions:
@@ -93,11 +93,10 @@ def _starts_the_program(said: Mention, run: Candidate) -> bool:
 
 
 def _runs_all_tests(said: Mention, test: Candidate) -> bool:
+    """By a script of the project's, by the convention itself, or with a flag that the tests may need."""
     call = said.call
     uses = [arguments_of(rest) for tool, rest in tools_of(call.core) if tool.pattern == test.meaning.identity]
-    is_whole = uses and all(one.flag and not NARROWS.fullmatch(one.flag) for one in uses[0])
-    is_needed = is_whole and any(
-        CONFIGURES.fullmatch(one.flag) or re.match(_ONE_AT_A_TIME, one.flag) for one in uses[0]
-    )
-    is_plain = is_whole and call.text in test.line
-    return said.cost < ASIDE and bool(is_plain or is_needed or re.match(_OWN_WAY, call.text))
+    flags = [one.flag for use in uses[:1] for one in use]
+    is_whole = uses and all(flag and not NARROWS.fullmatch(flag) for flag in flags)
+    matters = call.text in test.line or any(CONFIGURES.fullmatch(flag) or flag in _ONE_AT_A_TIME for flag in flags)
+    return said.cost < ASIDE and bool((is_whole and matters) or re.match(_OWN_WAY, call.text))

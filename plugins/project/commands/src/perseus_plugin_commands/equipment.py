@@ -22,6 +22,7 @@ from perseus_plugin_manifests import (
 )
 
 _HOLDS_THE_PROJECT = r"""(?m)^\s+build:|^\s+- ['"]?\.[./]*:|^include:"""
+_PACKAGES = {"phpcbf": "codesniffer", "phpcs": "codesniffer", "standardrb": "standard", "phpstan": "stan"}
 _MOST_SERVICES = 20
 
 
@@ -71,9 +72,7 @@ class Equipment:
             return "tsconfig.json" in self.folder.files and (settings.get("files") != [] or "include" in settings)
         if tool.needs == "=":
             name = call.core.partition(" ")[0].replace(".", "")
-            return {"phpcbf": "codesniffer", "phpcs": "codesniffer", "standardrb": "standard", "phpstan": "stan"}.get(
-                name, name
-            ) in self._named
+            return _PACKAGES.get(name, name) in self._named
         return (
             not tool.needs or bool(self.folder.glob(tool.needs)) or (tool.needs == "test/*" and self.folder.has("test"))
         )

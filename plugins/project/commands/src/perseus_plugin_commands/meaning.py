@@ -91,10 +91,8 @@ class Interpreter:
             return None
         if re.search(r"(?i)=[\"']?(?:prod|staging)|\bGO(?:OS|ARCH)=", call.launcher):
             return None
-        costs, found = (
-            {},
-            [(tool, rest) for tool, rest in tools_of(call.core) if self.equipment.is_set_up(tool, call, rest)],
-        )
+        costs = {}
+        found = [(tool, rest) for tool, rest in tools_of(call.core) if self.equipment.is_set_up(tool, call, rest)]
         is_tool = found and ("/" in call.words[0] or "manage.py" in call.core)
         if not is_tool and (script := self._script(call)):
             meaning = self.script_meaning(*script, label) or self._dispatched(call)

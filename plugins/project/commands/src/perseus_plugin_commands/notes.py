@@ -50,9 +50,6 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], folder: Fo
         "pip 25.1 or newer": re.search(r"(?<!uv )pip3? install.* --group", line),
         "an example": purpose == "one test" and not PLACEHOLDER.search(line),
         "rewrites files": purpose in ("lint", "type check") and _rewrites(candidate.meaning),
-        "some tests need Docker": (purpose, stack) == ("test", "Java")
-        and _uses_testcontainers(folder)
-        and "Docker" not in "".join(conditions),
         "needs Xdebug or PCOV": stack == "PHP" and line.startswith(("composer", "make")) and " --coverage" in text,
         "then activate its virtual environment": purpose == "install" and "-m venv" in candidate.meaning.text,
         "only checks": purpose == "format" and candidate.meaning.only_checks,
@@ -85,12 +82,6 @@ def _uninstalled_packages(command: Candidate, chosen: list[Candidate], folder: F
     paths = dict.fromkeys(path.rstrip("/") for path in re.findall(_IN_ANOTHER_PACKAGE, command.meaning.text))
     apart = (path for path in paths if any(folder.has(f"{path}/{lock}") for lock in LOCK_FILES["Node"]))
     return [f"{path}/" for path in apart if path != "." and path not in installs]
-
-
-def _uses_testcontainers(folder: Folder) -> bool:
-    """Whether the build has it, and keeps no tests apart from the everyday ones."""
-    builds = folder.text_of_all("pom.xml", "*/pom.xml", "build.gradle*", "*/build.gradle*")
-    return "testcontainers" in builds and not re.search(r"excludedGroups|excludeTags|integrationTest|failsafe", builds)
 
 
 def _needs_the_build(line: str, meaning: Meaning, folder: Folder) -> bool:

@@ -119,9 +119,8 @@ class _Page:
         for kind, lines in blocks_of(authors_text(self._folder, self._name)):
             if kind == "heading":
                 level = len(lines[0]) - len(lines[0].lstrip("#"))
-                self._headings = {key: value for key, value in self._headings.items() if key < level} | {
-                    level: lines[0]
-                }
+                self._headings = {above: title for above, title in self._headings.items() if above < level}
+                self._headings[level] = lines[0]
                 self._exported = {name: one for name, one in self._exported.items() if one[0] < level}
                 self._here, self._has_cloned, self._is_a_tutorial, self._lead_in = ".", False, False, ""
                 self._follow_words(lines[0].replace("(`", " in `"))
@@ -242,9 +241,8 @@ class _Page:
         return ASIDE if self._cost == README and not re.search(_FOR_DEVELOPERS, " ".join(titles)) else self._cost
 
     def _warn(self, line: str, use: str = "") -> None:
-        self._prose.warnings.extend(
-            Mention(call, self._folder.path, self._file, self._cost, use) for call in calls(line)[:1]
-        )
+        for call in calls(line)[:1]:
+            self._prose.warnings.append(Mention(call, self._folder.path, self._file, self._cost, use))
 
     @property
     def _file(self) -> str:

@@ -2,12 +2,13 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 
 from perseus_plugin_commands.arguments import arguments_of
 from perseus_plugin_commands.briefing import BROUGHT_BY_PIP, PYTHON_CHECKERS
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Evidence
 from perseus_plugin_commands.guides import CONVENTION
-from perseus_plugin_commands.prose import is_ci_file
+from perseus_plugin_commands.prose import Mention, is_ci_file
 from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS, PYTHON_PROGRAMS
 from perseus_plugin_commands.selecting import ADDED_OPTIONS, PYTEST_SETTINGS
 from perseus_plugin_commands.shell import calls
@@ -114,14 +115,15 @@ def _with_the_lists_of_its_job(install: Candidate, chosen: list[Candidate], evid
     lines = {one.line for one in chosen if one.source == install.source and one.purpose != "install"}
     said = [one for one in evidence.mentions if one.file == install.source and one.is_in_ci and not one.job.condition]
     jobs = {one.job.name for one in said if one.call.text in lines}
-    steps = " ".join(one.call.core for one in said if one.job.name in jobs and one.call.core.startswith("pip install"))
-    known = _requested(install.line, evidence.folder)
-    lists = [
-        name
-        for name in re.findall(r" -r (\S+)", steps)
-        if evidence.folder.has(name) and posixpath.basename(name) not in known.replace("/", " ").split()
-    ]
+    known = _requested(install.line, evidence.folder).replace("/", " ").split()
+    lists = _lists_in(one for one in said if one.job.name in jobs)
+    lists = [name for name in lists if evidence.folder.has(name) and posixpath.basename(name) not in known]
     return install._replace(line=" -r ".join([install.line, *dict.fromkeys(lists)]))
+
+
+def _lists_in(steps: Iterable[Mention]) -> list[str]:
+    """The lists of requirements that they install."""
+    return re.findall(r" -r (\S+)", " ".join(one.call.core for one in steps if one.call.core.startswith("pip install")))
 
 
 def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
@@ -139,17 +141,15 @@ def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
     is_installed = re.search(r"""(?m)(?:^|-e |--editable |install )["']?(?:file:)?\.+/?(?:[\["'# ]|$)""", requested)
     # An application's requirements are all that it needs, and tox installs the project by itself.
     is_needed = is_package and "pytest" in tools and "manage.py" not in folder.files
-    names = ["-e ."] * bool(is_needed and not is_installed) + [
-        *dict.fromkeys(_as_in_ci(one, evidence) for one in names)
-    ]
+    pinned = dict.fromkeys(_as_in_ci(one, evidence) for one in names)
+    names = ["-e ."] * bool(is_needed and not is_installed) + [*pinned]
     line = f"{install.line.partition(' install ')[0]} install {' '.join(names)}"
     return [install._replace(line=line, source=DERIVED)] if names else []
 
 
 def _as_in_ci(tool: str, evidence: Evidence) -> str:
     """The list with which CI pins a checker, as another version finds other faults. Failing that, its name."""
-    steps = (one.call.core for one in evidence.mentions if one.is_in_ci and tool in PYTHON_CHECKERS)
-    lists = (name for step in steps if step.startswith("pip install") for name in re.findall(r" -r (\S+)", step))
+    lists = _lists_in(one for one in evidence.mentions if one.is_in_ci and tool in PYTHON_CHECKERS)
     return next((f"-r {name}" for name in lists if re.search(rf"(?m)^{tool}==", evidence.folder.text(name))), tool)
 
 
@@ -191,11 +191,8 @@ def _in_the_manager_s_environment(chosen: list[Candidate], found: list[Candidate
 
 
 def _is_managed(candidate: Candidate, folder: Folder) -> bool:
-    return (
-        candidate.purpose == "install"
-        and candidate.line.split()[0] == python_manager(folder)
-        and not _is_pip(candidate)
-    )
+    is_the_manager = candidate.line.split()[0] == python_manager(folder)
+    return candidate.purpose == "install" and is_the_manager and not _is_pip(candidate)
 
 
 def _calls_the_manager(candidate: Candidate, folder: Folder) -> bool:

@@ -28,11 +28,8 @@ def for_one_test(test: Candidate, all_tests: list[Candidate], folder: Folder) ->
 
 def _as_wide_as(scripts: str, line: str, folder: Folder) -> str:
     """It has to reach every test that the project's scripts do, or it would find none and pass."""
-    if (
-        "cargo " in line
-        and "features" not in line
-        and re.search(r"cargo (?:test|nextest run).* --all-features", scripts)
-    ):
+    has_all_features = re.search(r"cargo (?:test|nextest run).* --all-features", scripts)
+    if has_all_features and "cargo " in line and "features" not in line:
         return line.replace(" <name>", " --all-features <name>")
     if "go test " in line and "ginkgo" in scripts:
         return line.replace("-run <TestName>", "-ginkgo.focus <text>")
@@ -44,11 +41,8 @@ def _as_wide_as(scripts: str, line: str, folder: Folder) -> str:
 
 def _mix(line: str, text: str, folder: Folder) -> str:
     """An alias hands its arguments to its last step alone."""
-    return (
-        ""
-        if line.startswith("mix test ") and re.search(r'\btest: \[[^\]]*"test",\s*[&"]', folder.text("mix.exs"))
-        else line
-    )
+    goes_on = re.search(r'\btest: \[[^\]]*"test",\s*[&"]', folder.text("mix.exs"))
+    return "" if line.startswith("mix test ") and goes_on else line
 
 
 def _pytest(line: str, text: str, folder: Folder) -> str:

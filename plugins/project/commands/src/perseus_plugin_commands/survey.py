@@ -22,16 +22,8 @@ _BUILT_TOGETHER = ("Rust", "Go", "Java", ".NET")
 def survey(project: Project, folder: Folder) -> Briefing:
     evidence = Evidence(folder)
     choices = choices_in(project, evidence)
-    briefing = Briefing(
-        folder.path,
-        choices,
-        list(evidence.heeded.items()),
-        [],
-        0,
-        [],
-        list(folder.unreadable),
-        main_stacks(project, evidence)[0],
-    )
+    stacks, warnings = main_stacks(project, evidence)[0], list(evidence.heeded.items())
+    briefing = Briefing(folder.path, choices, warnings, [], 0, [], list(folder.unreadable), stacks)
     if folder.parents:
         return briefing
     packages = packages_of(project)

@@ -71,19 +71,17 @@ def _missing_files(folder: Folder) -> tuple[list[str], list[str]]:
     # Reading every file would cost too much, and an embedding one lies above what it embeds.
     paths = [*_manifests(folder), *re.findall(r"(?m)^/?(\w[\w/-]*)/[\w.*-]+/?\*?\s*$", ignored)[:_MOST_PLACES]]
     places = dict.fromkeys("/".join(path.split("/")[:depth]) or "." for path in paths for depth in range(4))
-    embedded = {
-        holder.place(name).removeprefix(folder.place("")): holder.has(name)
-        or holder.glob(name)
-        or holder.glob(f"{name}/*")
+    embedded = [
+        holder.place(name).removeprefix(folder.place(""))
         for holder in filter(None, map(folder.at, places))
         for text in map(holder.text, holder.matching("*.go")[:_MOST_FILES])
         if not re.search(r"(?m)^//go:build \w+\s*$", text)  # compiled only on request
         for names in re.findall(r"(?m)^\s*//go:embed (.*)", text)
         for name in (word.strip('"').removeprefix("all:") for word in names.split())
-    }
-    tracked = {path: folder.glob(f"{path.removesuffix('/*')}/*") for path, is_there in embedded.items() if is_there}
-    empty = [path for path, files in tracked.items() if files and all("/." in file for file in files)]
-    return [path for path in embedded if path not in tracked], empty
+    ]
+    files = {path: folder.glob(path) + folder.glob(f"{path}/*") for path in embedded}
+    empty = [path for path in embedded if files[path] and all("/." in file for file in files[path])]
+    return [path for path in embedded if not (files[path] or folder.has(path))], empty
 
 
 def requirements(folder: Folder) -> list[Requirement]:
