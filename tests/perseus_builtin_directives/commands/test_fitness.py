@@ -42,6 +42,10 @@ CASES = {
         {"a.gemspec": "", "a-lib.gemspec": "", "a.rb": ""},
         {"build": "gem build a.gemspec"},
     ),
+    "the install brings the task runner": (
+        PIP | agents("Run `pip install -r requirements.txt`.", "Run `hatch test`."),
+        {"install": "pip install -r requirements.txt | pip install hatch"},
+    ),
     "a baseline is no check": (
         PHP
         | {"Makefile": "phpstan:\n\tphpstan analyse\nbaseline:\n\tphpstan analyse --generate-baseline"}

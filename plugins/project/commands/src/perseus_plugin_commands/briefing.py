@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 PURPOSES = ("install", "test", "one test", "lint", "format", "type check", "build", "run")
 PYTHON_CHECKERS = ("pytest", "ruff", "black", "flake8", "pylint", "mypy", "pyright", "ty")
-BROUGHT_BY_PIP = (*PYTHON_CHECKERS, "pre-commit", "prek", "tox", "nox")
+BROUGHT_BY_PIP = (*PYTHON_CHECKERS, "pre-commit", "prek", "tox", "nox", "hatch")
 """Where the install is pip's, it brings those of these programs that the other commands start."""
 
 
