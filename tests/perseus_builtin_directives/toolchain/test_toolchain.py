@@ -294,6 +294,17 @@ def test_a_tool_that_an_extra_brings_is_cured_by_the_install(project, machine):
             {"java": "'version \"17.0.1\"'"},
             "java 17.0.1 (pom.xml allows >=17, and CI uses >=25)",
         ),
+        (
+            {"build.gradle": "", "A.java": "", "gradle/gradle-daemon-jvm.properties": "toolchainVersion=21"},
+            {"java": "'version \"17.0.1\"'"},
+            "gradle-daemon-jvm.properties needs >=21",
+        ),
+        (
+            {"package.json": '{"engines": {"node": ">=20"}}', "a.js": ""}
+            | {"CONTRIBUTING.md": "Install a runtime (Node >=22 is recommended)."},
+            {"node": "20.1.0"},
+            "node 20.1.0 (needs >=20)",
+        ),
     ],
 )
 def test_a_version_is_found_where_its_authors_state_it(machine, files, programs, expected):

@@ -91,6 +91,7 @@ def _in_guides(folder: Folder, tool: str, *, is_declared: bool) -> Requirement |
             continue
         # A guide often names another version for one feature.
         text = re.sub(r"(?im)^.*\bonly (?:supported|available|works?)\b.*", "", text)
+        text = re.sub(r"\([^()\n]*\brecommended\)", "", text)
         if numbers := [
             number for form in forms for number in re.findall(form, text, re.IGNORECASE if tool != "go" else 0)
         ]:

@@ -24,6 +24,7 @@ _CATALOG_JAVA = r'(?m)^(?:jdk|java|jvm-?[tT]oolchain) *= *"(\d\d)"'
 _KOTLIN_STYLES = {"ktlint": r"org\.jlleitschuh\.gradle\.ktlint", "ktfmt": r"com\.ncorti\.ktfmt\.gradle"}
 _LINTERS = {"detekt": r"io\.gitlab\.arturbosch\.detekt", "checkstyleMain": "checkstyle"}
 _WRAPPER = "gradle/wrapper/gradle-wrapper.properties"
+_DAEMON = "gradle/gradle-daemon-jvm.properties"  # Gradle downloads its own Java only where this says from where
 _MOST_MODULES = 30
 _CATALOG = "gradle/libs.versions.toml"
 _SOURCES = (".java", ".kt", ".scala", ".groovy")
@@ -78,7 +79,8 @@ def maven_conventions(folder: Folder) -> dict[str, str]:
     return {
         "test": f"{mvn} test",
         "one test": f"{mvn} test -Dtest=<Class>" + when(has_modules, " -Dsurefire.failIfNoSpecifiedTests=false"),
-        "lint": when("spotless-maven-plugin" in pom, f"{style} spotless:check"),
+        "lint": when("spotless-maven-plugin" in pom, f"{style} spotless:check")
+        or when("spring-javaformat-maven-plugin" in pom, f"{style} spring-javaformat:validate"),
         "format": next((f"{style} {goal}" for plugin, goal in formatters.items() if plugin in pom), ""),
         "build": f"{mvn} package",
         "run": runs[0] if runs else "",
@@ -91,7 +93,9 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     # A filter fails in each module where it matches nothing.
     module = when(len(_family(folder)) > 1 and not folder.has("src/test"), ":<module>:")
     has_spotless = re.search(r"(?m)^\s*spotless\s*\{|spotless(?!.*apply[ (]+false)", script)
-    has_spotless = has_spotless or re.search(r"(?m)^\s*spotless\s*\{", _build_logic(folder))
+    has_spotless = has_spotless or re.search(
+        r"(?m)^\s*(?:spotless|configure<\S*SpotlessExtension>)\s*\{", _build_logic(folder)
+    )
     styles = (
         name for name, plugin in _KOTLIN_STYLES.items() if _applies(script, plugin) or f'("{name}Format")' in script
     )
@@ -104,7 +108,7 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
         re.search(r"(?i)productFlavors|multiplatform", scripts + _build_logic(folder)) if is_android else None
     )
     test = "test" if is_plain else when(is_android and not has_flavours, "testDebugUnitTest")
-    if re.search(r"(?i)multiplatform", scripts) and re.search(r"(?m)^\s*jvm\s*[({]", scripts):
+    if re.search(r"(?i)multiplatform", scripts) and re.search(r"(?m)^\s*jvm\s*[({]", scripts + _build_logic(folder)):
         test = "jvmTest"
     return {
         "test": when(test, f"{gradlew} {test}"),
@@ -132,6 +136,10 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         asked += [(one, _CATALOG) for one in re.findall(_CATALOG_JAVA, folder.text(_CATALOG)) if not asked]
         if "foojay" in folder.text_of_all("settings.gradle", "settings.gradle.kts"):
             asked = []  # Gradle downloads the one that it compiles with
+        asked += [
+            (one, _DAEMON)
+            for one in re.findall(r"(?s)\A(?!.*toolchainUrl).*toolchainVersion=(\d+)", folder.text(_DAEMON))
+        ]
         asked += [("17", _WRAPPER)] * bool(re.search(r"gradle-(?:9|\d\d)\.", folder.text(_WRAPPER)))
     version, file = max(asked, key=lambda one: int(one[0]), default=("", top))
     yield Requirement("java", when(version, f">={version}"), folder.place(file))
