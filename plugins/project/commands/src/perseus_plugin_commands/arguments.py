@@ -98,6 +98,7 @@ def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: b
     arguments = arguments_of(text)
     is_test = purpose == "test"
     selects = is_test and any(_SELECTS.fullmatch(one.flag) and one.value for one in arguments)
+    selects |= is_test and bool(re.search(r"--tests [\"']?\*", text))  # Gradle's pattern, where Cargo has a switch
     cost, doubt, is_one = 0.0, 0.0, selects
     for flag, value, written in arguments:
         is_skipping = is_test and re.match(r"-D(?:skipTests|maven.test.skip)", flag)

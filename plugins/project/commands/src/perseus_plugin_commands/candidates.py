@@ -8,7 +8,7 @@ from perseus_plugin_commands.arguments import FIXES, setting_cost, without_check
 from perseus_plugin_commands.guides import ASIDE, CONVENTION, README, RUNNER, WORKFLOW
 from perseus_plugin_commands.habits import Habits
 from perseus_plugin_commands.house_rules import HouseRules
-from perseus_plugin_commands.meaning import Interpreter
+from perseus_plugin_commands.meaning import DELEGATES, Interpreter
 from perseus_plugin_commands.native_builds import configured_builds
 from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.provisions import is_provided
@@ -59,16 +59,14 @@ class Evidence:
             one._replace(cost=one.cost - 0.2 * min(len(sources[one.purpose, one.meaning.identity]), 4)) for one in found
         )
         verdicts = [(one, self.as_the_author_would(one)) for one in agreed]
-        # A warning against `make test` holds for a guess at what it runs, too.
-        banned = {
-            step[1].pattern
-            for one, kept in verdicts
-            if not kept and one.line in self.heeded
-            for step in one.meaning.steps
-        }
+        # A warning against `make test` holds for a guess at what it runs, too, be that in each package.
+        warned = [one for one, kept in verdicts if not kept and one.line in self.heeded]
+        banned = {step[1].pattern for one in warned for step in one.meaning.steps}
+        tests = (one for one, kept in verdicts if not kept and one.purpose == "test")
+        stacks = {one.meaning.stack for one in tests if re.search(DELEGATES, one.meaning.text)}
         allowed = [kept for _, kept in verdicts if kept]
         guesses = [one for one in allowed if (one.source, one.purpose) == (USUAL, "test")]
-        ruled_out = [one for one in guesses if one.meaning.identity in banned]
+        ruled_out = [one for one in guesses if one.meaning.identity in banned or one.meaning.stack in stacks]
         return sorted((one for one in allowed if one not in ruled_out), key=lambda one: one.cost)
 
     def as_the_author_would(self, candidate: Candidate) -> Candidate | None:

@@ -53,8 +53,8 @@ class Equipment:
             )
         if tool.stack and tool.stack not in self.stacks:
             return False
-        if call.core.startswith("mvn "):
-            return self._maven_can(tool, call.core)
+        if tool.stack == "Java":
+            return self._maven_can(tool, call.core) if call.core.startswith("mvn ") else self._gradle_can(call.core)
         if tool[:2] == ("Rust", "run") and not re.search(r"--bin|-p |--package|--manifest", arguments):
             return not has_several_programs(self.folder)
         if tool.stack == "Go" and tool.purpose != "install" and call.core.startswith("go ") and "." not in arguments:
@@ -76,6 +76,11 @@ class Equipment:
         return (
             not tool.needs or bool(self.folder.glob(tool.needs)) or (tool.needs == "test/*" and self.folder.has("test"))
         )
+
+    def _gradle_can(self, line: str) -> bool:
+        """`test` passes over a multiplatform module, whose task has another name."""
+        usual = (one for _, _, one in self.folder.once(conventions_of))
+        return line != "gradle test" or not any(one.endswith(" jvmTest") for one in usual)
 
     def _maven_can(self, tool: Tool, line: str) -> bool:
         if re.match(r"(?!.*(?i:gpg)).* (?:verify|install)\b", line) and signs_its_build(self.folder):

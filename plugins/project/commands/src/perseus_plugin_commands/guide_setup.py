@@ -34,7 +34,8 @@ _FOR_THE_TESTS = (
     r"\b(?:to|before(?: you(?: can)?)?) (?:run|running|execute) "
     r"(?:(?:the|all|our|full|whole|entire|unit|test|(?-i:[A-Z])\w+) ){0,4}(?:tests|specs|suite)\b[^.]{0,30}"
     r"\b(?:need|must|have to|make sure|ensure|first)\b|"
-    r"\b(?:required|needed) (?:to run|for|by) (?:running )?(?:the )?(?:tests|specs|test.suite)"
+    r"\b(?:required|needed) (?:to run|for|by) (?:running )?(?:the )?(?:tests|specs|test.suite)|"
+    r"`\W+starts? (?:the )?(?:\S+ )?test (?:environment|servers|services|databases?|containers)"
 )
 _OF_SOMETHING_ELSE = (
     r"(?i)pull request|\bPRs?\b|commit|submit|\bpush|\bchang|coverage|\bif\b|\bwhen\b|optional|production|\bwrit|"

@@ -59,7 +59,7 @@ _NEEDS_ARGUMENTS = (
     r'\$\{1:?\?|(?:\$#"? +(?:-eq +0|==? +0|-lt +[1-9]|-ne +[1-9])|-z "\$\{?1)(?:(?!\belse\b|\bfi\b)[\s\S]){0,400}?'
     r"(?:exit|[uU]sage)"
 )
-_DELEGATES = r"(?<![\w-])(?:turbo|lerna|nx run-many)\b|pnpm .*(?:-r|--recursive|--parallel)\b|workspaces"
+DELEGATES = r"(?<![\w-])(?:turbo|lerna|nx run-many)\b|pnpm .*(?:-r|--recursive|--parallel)\b|workspaces"
 _ONLY_CHECKS = 4.6  # so much that any formatter that writes wins
 _ONLY_STAGED = r"git diff.* --(?:cached|staged)|lint-staged|pretty-quick"
 _MOST_STEPS = 60
@@ -156,7 +156,7 @@ class Interpreter:
         meaning = Meaning({}, stack, f"{runner} {script.name}", steps, runner, script, text)
         name = "cli" if runner == "npm" and script.name in self._own_programs else script.name
         for purpose, cost in script_costs(meaning, name, label).items():
-            if purpose == "run" and re.search(_DELEGATES, text) and not self._a_package_serves(script.name):
+            if purpose == "run" and re.search(DELEGATES, text) and not self._a_package_serves(script.name, text):
                 continue
             if purpose == "run" and self._only_serves_the_tests(script, meaning):
                 continue
@@ -247,8 +247,11 @@ class Interpreter:
         return [("npm", one) for (runner, name), one in self.scripts.items()
                 if runner == "npm" and any(fnmatchcase(name, pattern) for pattern in patterns)]  # fmt: skip
 
-    def _a_package_serves(self, name: str) -> bool:
+    def _a_package_serves(self, name: str, text: str) -> bool:
         files = [file for depth in ("*", "*/*") for file in self.folder.glob(f"{depth}/package.json")]
+        for sign, path in re.findall(r"""(?:--filter|-F)[ =]["']?(!?)\./([\w*/-]+)""", text):
+            if sign or text.count("./") - text.count("!./") == 1:  # several filters add up
+                files = [file for file in files if fnmatchcase(file, f"{path}/*") != bool(sign)]
         own = [file for file in files if not re.match("example|playground|doc|test|demo", file)][:_MOST_STEPS]
         return any(SERVES.search(str(section(self.folder.data(file), "scripts").get(name))) for file in own)
 

@@ -14,7 +14,7 @@ _NAMES = (
     ("test", NARROW, r"cibuild|run-(?:unit|go|py|js)-tests"),
     ("test", NARROW, r"test-(?:spec|jest|vitest|mocha|ava|phpunit|pest|pytest|rspec)"),
     ("lint", 0, r"lint"),
-    ("lint", 1, r"linters?|linting|clippy|eslint|rubocop|phpcs"),
+    ("lint", 1, r"linters?|linting|quality|clippy|eslint|rubocop|phpcs"),
     ("lint", 1, r"lint-(?:check|all|code)|(?:check|test|run)-(?:es)?lint|cs-check|check-cs"),
     ("lint", 2, r"lint-(?:js|ts|py|python|go|rust|php|eslint|src)|vet|style"),
     ("lint", 3, r"lint-fix"),

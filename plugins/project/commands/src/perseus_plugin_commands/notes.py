@@ -16,6 +16,7 @@ _INSTALLED_APART = (
     r"(golangci-lint|goimports|gofumpt|gotestsum|staticcheck|revive|"
     r"shellcheck|shfmt|swiftlint|clang-format|wasm-pack|taplo))(?: |$)"
 )
+_FIXES_ON_REQUEST = r"(?m)^if .*\$.*--fix\b"
 _IN_ANOTHER_PACKAGE = r"(?m)^(?:npm|yarn|pnpm) (?:--cwd|--prefix|--dir|-C)[ =]([\w./-]+) "
 # A direct dependency that draws on a terminal, which an assistant's shell is not.
 _DRAWS_A_SCREEN = r"(?m)^(?:ratatui|tui|cursive)\b|/(?:bubbletea|tview|tcell|gocui)(?:/v\d)? \S+$"
@@ -93,5 +94,7 @@ def _needs_the_build(line: str, meaning: Meaning, folder: Folder) -> bool:
 
 def _rewrites(meaning: Meaning) -> bool:
     """Of a linter, or of a script that runs one or a formatter."""
+    if re.search(_FIXES_ON_REQUEST, meaning.text):
+        return False
     fixes = (re.search(FIXES, call.text) for call, _, _ in meaning.steps)
     return any(fixes) or (any(tool.purpose == "format" for _, tool, _ in meaning.steps) and not meaning.only_checks)

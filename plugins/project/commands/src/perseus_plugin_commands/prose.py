@@ -33,6 +33,7 @@ _FOR_A_TIME = r"(?:\s*(?:[/,]|or|and)\s*`[^`]+`)*\s+(?:between|after (?:each|eve
 _TELLS_TO_RUN = r"(?i)(?:\b(?:run|use|with|via)|:)\W*$"
 _ADVISES = r"(?i)^[\W\d]*$|\b(?:run(?:ning)?|use|using|execute|with|via|ensure)\b|[:|]"
 _SPEAKS_OF = r"(?i)(?:\b(?:since|because|whereas)|\w's) $|\b(?:never|not|no|avoid|only)\b|n[’']t\b"
+_DESCRIBES_A_PATH = r"[\s*-]*`([\w-]+/[\w./-]*)`\** ?[-–—:] "  # an entry in a map of the project
 _ONLY_A_PART = r"(?i)^[^`.(]*\b(?:tests only|only (?:the )?(?!the )\w+ tests)\b"
 # A secret or a path is the reader's own, so a guide's value for it is only an example.
 _EXPORT = r"export (?!\w*(?:KEY|TOKEN|SECRET|PASS|PATH|HOME|DIR))(\w+)=(\w[\w.:-]*)"
@@ -168,6 +169,7 @@ class _Page:
         for flag in re.findall(r"(?i)\b(?:always|must)\b[^.]{0,60}?`(--?[\w-]+)[^`]*`", text):
             self._prose.demands.extend((program, flag) for program in re.findall(r"`(?:\./)?(\w+) \w[^`]*`", text))
         was_against, end = False, 0
+        is_of_a_path = (path := re.match(_DESCRIBES_A_PATH, text)) and self._folder.has(path[1])
         for span in re.finditer(r"`([^`]+)`", text):
             before = re.split(r"[.;!]\s", text[max(span.start() - 120, 0) : span.start()])[-1]
             is_listed = was_against and re.fullmatch(r"[\s*,/]*(?:or|and|nor)?[\s*]*", text[end : span.start()])
@@ -186,7 +188,7 @@ class _Page:
             ):
                 here, label = self._here, before if re.search(r"\w", before) else text[end:]
                 doubt, is_advice = 0.25 + bool(is_conditional or is_against), bool(re.search(_ADVISES, before))
-                self._command(span[1].removeprefix("$ "), doubt, label, is_advice=is_advice)
+                self._command(span[1].removeprefix("$ "), doubt, label, is_advice=is_advice and not is_of_a_path)
                 self._here = here if "&&" in span[1] else self._here
 
     def _follow_words(self, text: str) -> None:

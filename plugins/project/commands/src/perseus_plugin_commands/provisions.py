@@ -17,6 +17,8 @@ OWN_ENVIRONMENTS = ("tox", "nox", "hatch", "pixi")
 
 # After these, or on a condition, the files no longer tell what a script will find.
 _UNFORESEEABLE = r"(?m)^\W*(?:cd|pushd|if|case|curl|wget)\b|\bcomposer (?:bin|global|require)\b"
+# Since Go 1.18, `go get` only changes go.mod.
+_GETS_A_PROGRAM = r"(?ms)^(?:then )?(?:go|\$\W?GO\W?) get (?:-[uv] )*\S+/([\w-]+)$.*^(?:do )?\1\b"
 _CALLS_BY_NAME = {"make": r"make (\w[\w-]*)", "npm": r"npm run ([\w:-]+)", "composer": r"composer run ([\w:-]+)"}
 _CALLS_A_FILE = r"(?:(?:bash|sh|python3?|node) )?((?:\./)?(?:scripts?|tools|hack|tests?)/[\w/-]+\.(?:sh|py|[mc]?js))"
 _GEM_LISTS = ("Gemfile*", "*.gemspec", "gems.rb", "gemfiles/*")
@@ -35,6 +37,8 @@ _ANY_PYTHON = r"py(?:py|thon)?[\d.]*t?|[\d.]+t?|ALL"
 def is_provided(line: str, meaning: Meaning, folder: Folder) -> bool:
     text = meaning.without_messages
     if re.search(rf"(?m)^(?:docker|podman) (?:run|exec)\b.*{NEEDS_A_TERMINAL}", text):
+        return False
+    if re.search(_GETS_A_PROGRAM, text) and not re.search(r"\binstall\b", text):
         return False
     if re.search(_UNFORESEEABLE, text):
         return True
@@ -126,5 +130,5 @@ def _has_python_program(call: Call, folder: Folder) -> bool:
 
 
 def _python_lock(folder: Folder) -> str:
-    places = ((one, one.first(*LOCK_FILES["Python"])) for one in (folder, *folder.parents))
-    return next((one.text_if_readable(name) for one, name in places if name), "")
+    places = ((one, one.matching(*LOCK_FILES["Python"])) for one in (folder, *folder.parents))
+    return next(("".join(map(one.text_if_readable, names)) for one, names in places if names), "")

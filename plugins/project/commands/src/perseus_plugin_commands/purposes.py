@@ -22,6 +22,7 @@ _STARTS_A_FIXTURE = r"(?m)^(?:node|php|python3?|ruby) (?:\./)?(?:tests?|spec)/"
 _OPENS_A_PROMPT = r"(?:tsx|ts-node|node|python3?)(?: -[\w-]+(?:[ =]@\S+)?)*"
 _ACCEPTS_ALL_FINDINGS = r" --(?:generate|set|update)-baseline| --auto-gen-config"
 _ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
+_MAY_WRITE = r"(?i)fix|write|apply|correct| -[aw]\b|f(?:or)?ma?t|prett|sort|cbf|yapf|pep8|pre.commit|prek"
 _SPECIAL = r"watch|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
 _TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
 _DOCUMENTATION = r"docs|website|docusaurus|storybook|sphinx|vitepress"
@@ -72,6 +73,8 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
         return {}
     if "test" in costs and does and does <= {"lint", "format", "type check"} and is_all_known:
         costs = {}
+    if name == "style" and "format" in does and not meaning.only_checks:
+        return {"format": 1.0, "lint": 2 * NARROW} if "lint" in does else {"format": 1.0}
     if "lint" in costs and does == {"format"} and not meaning.only_checks and is_all_known:
         return {"format": 2.0}
     if not costs and not re.search(_SPECIAL, name):
@@ -141,6 +144,12 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         return only_installs or bool(only_an_image or for_all_systems) or len(set(systems)) > 1
     if purpose in ("lint", "type check") and re.search(_ACCEPTS_ALL_FINDINGS, text):
         return True
+    if purpose == "format":
+        commands = meaning.without_messages
+        only_lists = re.search(r"\bgofmt (?:-s )?-[ld]\b", commands) and not re.search(
+            r" -[a-z]?w\b|go fmt|write", commands
+        )
+        return "format" not in does and bool(only_lists or (does == {"lint"} and not re.search(_MAY_WRITE, commands)))
     if purpose == "type check":
         checkers = [call.text for call, tool, _ in meaning.steps if tool.purpose == purpose] or [text]
         return all("--verifytypes" in one for one in checkers)  # that only asks whether an API has annotations

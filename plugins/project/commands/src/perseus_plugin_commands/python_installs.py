@@ -15,6 +15,7 @@ from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
 
 _BUILDS_A_PACKAGE = r"python3? -I?m build"
+_ONLY_PIP = r"(?:python3? -m )?pip3? install [^$\n]*"
 _MOST_LISTS = 10
 _FOR_DEVELOPERS = r" -r \S*(?:dev|test)\S*| --group (?:dev|tests?)\b"
 _LAUNCHED = r"(?<!coverage )run |uvx|exec |venv/"
@@ -128,7 +129,9 @@ def _lists_in(steps: Iterable[Mention]) -> list[str]:
 
 def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
     """One more install, for what the briefed commands need and pip's install does not bring."""
-    if not (install := next(filter(_is_pip, chosen), None)):
+    wrappers = (one for one in chosen if one.purpose == "install" and re.fullmatch(_ONLY_PIP, one.meaning.text))
+    wrapped = (one._replace(line=one.meaning.text) for one in wrappers)
+    if not (install := next(filter(_is_pip, [*chosen, *wrapped]), None)):
         return []
     folder = evidence.folder
     requested = _requested(install.line, folder)

@@ -16,7 +16,7 @@ _CHANGES_NOTHING = (
     r"mkdir|dockerize|putenv|find|file|php -m|autoreconf)(?: |$)|\W|git (?!clone|lfs)|"
     r".*(?:GITHUB_[A-Z]+|--help|--list|--info|--strict| -[vV]+$)|(?!cp ).*\b(?:\w*version|info|graph|validate|check|"
     r"verify|audit|\w*lint\w*|clean|clear|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|"
-    r"\w*docs?|go-offline|\w*bench)\b"
+    r"\w*docs?|go-offline|\w*bench|snapshots?|generate-lockfile)\b"
 )
 # `@toolchain` and the install speak for runtimes, package managers, environments and dependencies.
 _GETS_THE_TOOLS = (
@@ -34,7 +34,7 @@ _SETS_UP = (
     r"[a-z][\w./-]* (?:.*[ :_./-])?(?:set-?up|init|bootstrap|configure|prepare|migrate|seed|create\w*|"
     r"generate(?![ -]\w)|codegen|download|fetch|install|db|database|up|\w*config|fixtures|tools)(?:[ :_.-]|$)"
 )
-_OWN_SCRIPT = r"\S*/[\w-]+(?:\.(?:sh|bash|py|rb))?"
+_OWN_SCRIPT = r"\S*/(?!__)[\w-]+(?:\.(?:sh|bash|py|rb))?"
 _IS_PROSE = r"^from |\b(?:and|the|we|you|it) "  # a list item's paragraph is indented as code is
 GENERATES = r"generate|codegen|prepare|proto|copy|\btools|\b(?:cargo|go) b?install"
 """A step that code may need even to be compiled or checked."""

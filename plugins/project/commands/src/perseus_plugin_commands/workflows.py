@@ -152,7 +152,8 @@ def _script(root: Folder, script: str, folder: str, file: str, job: Job, doubt: 
     settings = "".join(f"{name}={value} " for name, value in job.variables if name in _CHOOSES_THE_CODE)
     settings = "" if "|" in settings else settings  # a matrix gives several
     for line in re.sub(r"[ \t]*\\\n\s*", " ", script).split("\n"):
-        for call in calls(re.sub(f"{_ONLY_FOR_CI}|{_MAVEN_LOG}" if "mvn" in line else _ONLY_FOR_CI, "", line)):
+        plain = re.sub(f"{_ONLY_FOR_CI}|{_MAVEN_LOG}" if "mvn" in line else _ONLY_FOR_CI, "", line)
+        for call in calls(plain.rstrip().removesuffix(" --")):
             if call.words[0] in ("cd", "pushd", "popd"):
                 here = here.at(call.words[1]) if here and len(call.words) > 1 else None
             elif here and "/tmp/" not in call.text:  # a place that only a later step looks in

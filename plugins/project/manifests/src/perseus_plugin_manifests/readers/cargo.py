@@ -30,7 +30,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     scope, package = _scope(data) + feature, section(data, "package")
     binaries = strings(_binaries(folder, data))
     if folder.has("src/lib.rs") and not folder.has("src/main.rs"):
-        binaries = [name for name in binaries if not re.search("gen|xtask|bench|fuzz|test|example", name)]
+        binaries = [name for name in binaries if not re.search("gen|xtask|bench|fuzz|test|example|fixture", name)]
     binaries = strings(package.get("default-run")) or binaries
     program = main_program(dict(zip(binaries, binaries, strict=True)), package.get("name"))
     usual = {

@@ -11,6 +11,7 @@ from perseus_plugin_manifests.stacks import STACKS
 
 _MOST_MODULES = 20
 _TEST_OPTION = r"(?:(?:\w+_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?|(?!DISABLE|SKIP|NO_|INSTALL)[a-z\d]+_)TEST(?:S|ING)?"
+_DOWNLOAD_OPTION = r"(?:\w+_)?(?:DOWNLOAD|FETCH)_(?:DEPENDENCIES|DEPS|GTEST|GOOGLETEST|CATCH2?)"
 _CMAKE_BLOCKS = ("if", "foreach", "while", "function", "macro")
 
 
@@ -58,10 +59,11 @@ def _test_program(folder: Folder) -> str:
 
 
 def _test_switch(text: str) -> str:
-    """Without its option, a build has no tests for ctest to find."""
+    """Without its options, a build has no tests for ctest to find, or lacks their framework."""
     options = re.findall(r'(?i)option\s*\(\s*(\w+)\s+"[^"]*"\s*(\w*)', text)
     found = [(name, default) for name, default in options if re.fullmatch(_TEST_OPTION, name, re.IGNORECASE)]
-    return f" -D{found[0][0]}=ON" if found and found[0][1].upper() != "ON" else ""
+    downloads = [one for one in options if found and re.fullmatch(_DOWNLOAD_OPTION, one[0])]
+    return "".join(f" -D{name}=ON" for name, default in found[:1] + downloads[:1] if default.upper() != "ON")
 
 
 def meson(folder: Folder) -> Iterator[Commands]:

@@ -34,7 +34,9 @@ def python_manager(folder: Folder) -> str:
     """`uv`, `poetry`, `pdm` or `pipenv`; empty where the project leaves it to pip."""
     for one in (folder, *folder.parents):
         if lock := one.first(*_MANAGERS):
-            return _MANAGERS[lock]
+            # uv cannot read Poetry's own tables, so its lock file beside Poetry's is then a stray.
+            is_stray = "poetry.lock" in one.files and "project" not in pyproject(one)
+            return "poetry" if is_stray else _MANAGERS[lock]
         tools = section(pyproject(one), "tool")
         # With requirements files and no lock, `uv run` would make an environment without them.
         if "poetry" in tools:

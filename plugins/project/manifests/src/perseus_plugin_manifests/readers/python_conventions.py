@@ -35,7 +35,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     pytest = when(uses_pytest(folder), _pytest(folder))
     ruff = when(has_ruff(folder), python_tool(folder, "ruff"))
     hooks = hook_names(folder)
-    formats = "format" in section(tool, "ruff") or "ruff-format" in hooks
+    formats = "format" in section(tool, "ruff") or "ruff-format" in hooks or "ruff format" in folder.text("tox.ini")
     black = when("black" in tool or "black" in hooks, python_tool(folder, "black"))
     has_flake8 = ".flake8" in folder.files or any("[flake8]" in folder.text(one) for one in ("setup.cfg", "tox.ini"))
     is_test_bed = manage and re.search(
@@ -157,10 +157,11 @@ def _dependencies(data: dict[str, Any]) -> list[Any]:
     tool, project = section(data, "tool"), section(data, "project")
     poetry = section(tool, "poetry")
     return [
-        *(project.get(key) for key in ("dependencies", "optional-dependencies")),
+        project.get("dependencies"),
+        *section(project, "optional-dependencies").values(),
         *(poetry.get(key) for key in ("dependencies", "group")),
         *(section(tool, name).get("dev-dependencies") for name in ("poetry", "pdm", "uv", "rye")),
-        data.get("dependency-groups"),
+        *section(data, "dependency-groups").values(),
     ]
 
 

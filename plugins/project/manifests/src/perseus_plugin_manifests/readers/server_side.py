@@ -52,6 +52,7 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
         "type check": when(folder.has("sorbet/config"), "bundle exec srb tc"),
         "build": when("bundler/gem_tasks" in folder.text("Rakefile") and len(names) == 1, "bundle exec rake build")
         or when(main, f"gem build {main}.gemspec"),
+        "prepare to run": when("ExtensionTask" in folder.text("Rakefile"), "bundle exec rake compile"),
         "run": when(rails, "bin/rails server") or when(programs, f"bundle exec {''.join(programs[:1])}"),
     }
 
