@@ -309,3 +309,20 @@ def test_a_tool_that_an_extra_brings_is_cured_by_the_install(project, machine):
 )
 def test_a_version_is_found_where_its_authors_state_it(machine, files, programs, expected):
     assert expected in "\n".join(machine(files, **programs))
+
+
+@pytest.mark.parametrize(
+    ("build", "expected"),
+    [
+        ("meson setup out", "- Found: meson 9.0.0 (needs >=1.2)."),
+        ("cmake -B out", "- Found: cmake 9.0.0 (needs >=3.14)."),
+    ],
+)
+def test_only_the_briefed_build_tool_is_checked(machine, build, expected):
+    files = {
+        "meson.build": "project('a', meson_version: '>=1.2')",
+        "CMakeLists.txt": "cmake_minimum_required(VERSION 3.14)\nproject(a)",
+        "a.c": "",
+        "AGENTS.md": f"Run `{build}`.",
+    }
+    assert machine(files, meson="9.0.0", cmake="9.0.0") == [expected]

@@ -57,7 +57,10 @@ def _work_out(ctx: Context, path: str) -> Any:
         added = [one for one in briefing.choices if (one.purpose, one.source) == ("install", "derived")]
         installs |= {one.stack: f"{installs[one.stack]} && {one.line}" for one in added}
         stacks = [stack for stack in dict.fromkeys([*briefing.stacks, *installs]) if stack]
-        found = project.requirements(folder)
+        # CMake is often called by a script, so it counts unless one of its rivals is briefed.
+        used = {program for one in briefing.choices for program in one.programs}
+        unused = ({"meson", "cmake"} if used & {"meson", "bazel", "./configure"} else {"meson"}) - used
+        found = [one for one in project.requirements(folder) if one.tool not in unused]
         found = [one for one in found if one.tool not in _STACK_OF or _STACK_OF[one.tool] in stacks]
         # A command that is run in a package needs that package's runtime.
         elsewhere = {one.folder: one.stack for one in briefing.choices if one.stack not in stacks}

@@ -71,3 +71,18 @@ def test_a_kept_value_is_dropped_when_the_code_that_made_it_changes(project):
     assert project.invoke("kept").output == "old"
     project.write("maker.py", "make = lambda: 'newer'")
     assert project.invoke("kept").output == "newer"
+
+
+@pytest.mark.parametrize(
+    ("files", "stacks"),
+    [
+        ({"meson.build": "", "a.sln": '"a.vcxproj"', "tools/requirements.txt": ""}, ["C/C++"]),
+        ({"a.sln": '"a.vcxproj" "b.csproj"'}, [".NET"]),
+        ({"src/a.csproj": "", "src/package.json": '{"devDependencies": {}}'}, [".NET"]),
+        ({"src/a.csproj": "", "src/package.json": '{"devDependencies": {}, "dependencies": {}}'}, ["Node", ".NET"]),
+    ],
+)
+def test_a_stray_file_names_no_stack(project, files, stacks):
+    for name, text in files.items():
+        project.write(name, text)
+    assert stacks_of(project_folders(project.engine().context())) == stacks

@@ -13,7 +13,7 @@ from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.steps import GENERATES, left_undone, quoted, sets_up
 from perseus_plugin_commands.tools import tools_of
-from perseus_plugin_commands.workflows import FOR_CI_ALONE, SECRET, SERVICES
+from perseus_plugin_commands.workflows import FOR_CI_ALONE, GEMFILE, SECRET, SERVICES
 
 _SET_UP_FILES = ("phpunit*", "conftest.py", "test*/conftest.py", "test*/bootstrap.php", "test/test_helper.*",
                  "spec/spec_helper.rb", "test*/settings.py")  # fmt: skip
@@ -73,6 +73,8 @@ def _variables(runs: list[Mention], test: Candidate, evidence: Evidence) -> list
     secrets = [name for name in names if values[name] == SECRET]
     plain = [name for name in names if name not in secrets and re.search(rf"""["']{re.escape(name)}["']""", read)]
     found = [code_span(f"{name}={values[name]}") for name in plain if not re.search(_NO_SETTING, name)]
+    if GEMFILE in names and GEMFILE not in plain and evidence.folder.has(given[-1][GEMFILE]):
+        found.append(f"another Gemfile, such as {code_span(f'{GEMFILE}={given[-1][GEMFILE]}')}")
     return found + [f"the secret {code_span(name)}" for name in secrets if re.fullmatch(_OPENS_A_SERVICE, name)][:1]
 
 

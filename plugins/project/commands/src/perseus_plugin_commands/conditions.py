@@ -68,7 +68,8 @@ def _prepares(whole: Candidate, chosen: list[Candidate], evidence: Evidence) -> 
         return False
     hook = evidence.interpreter.scripts.get((meaning.runner, f"pre{meaning.script.name}"))
     lines = [hook.body if hook else "", *takewhile(lambda line: line != start, meaning.text.split("\n"))]
-    steps = [call for line in lines for call in calls(line) if call.words[0] != "export"]
+    linting = [line for one in chosen if one.purpose == "lint" for line in one.meaning.text.split("\n")]
+    steps = [call for line in lines if line not in linting for call in calls(line) if call.words[0] != "export"]
     undone = left_undone((call for call in steps if not tools_of(call.core)), chosen)
     if whole.purpose == "build":
         return any(re.search(GENERATES, line) for line in undone)

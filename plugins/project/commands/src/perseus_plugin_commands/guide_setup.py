@@ -40,13 +40,13 @@ _FOR_THE_TESTS = (
 _OF_SOMETHING_ELSE = (
     r"(?i)pull request|\bPRs?\b|commit|submit|\bpush|\bchang|coverage|\bif\b|\bwhen\b|optional|production|\bwrit|"
     r"\b(?:no|not|without|never) (?:need|requir|have to|necess)|n[’']t\b|as needed|just need|maybe|"
-    r"integration|e2e|end.to.end|acceptance|functional|submodule|"
-    r"(?:install|have)\w* (?:\w+ ){0,3}(?:dependencies|requirements)(?! and build)|"
+    r"integration|e2e|end.to.end|acceptance|functional|submodule|snapshot|debug log|`dotnet build`|"
+    r"(?:install|have)\w* (?:[\w'’]+ ){0,3}(?:dependencies|requirements)(?! and build)|"
     r"\b(?:tox|nox|pytest|pyenv|autoload|versions?)\b|^\||"
     r"by default|^\W*(?:it|this|that|they)\b(?! (?:project|repo|app))"
 )
 _AN_ALTERNATIVE = r"(?i)codespace|gitpod|dev ?container|vagrant|pyenv|\bnix\b|offline"
-_A_MENU = r"(?i)commands|scripts|tasks|targets"
+_A_MENU = r"(?i)commands|scripts|tasks|targets|\bchecks\b"
 _REACH = 8  # entries before a command; what stands further up is about something else
 _LONGEST_SENTENCE = 120
 _LONGEST_TITLE = 50
@@ -64,7 +64,19 @@ def set_up_by_guides(command: Candidate, chosen: list[Candidate], evidence: Evid
         sentences = (one for one in section.entries if isinstance(one, str) and is_relevant)
         if said := [one for one in sentences if re.search(_FOR_THE_TESTS, one) and _is_condition(one, "test")]:
             return _worded(section, [], said)
+        if is_relevant and (build := _build_before(command, section, evidence)):
+            return _worded(section, [build], [])
     return ""
+
+
+def _build_before(test: Candidate, section: Section, evidence: Evidence) -> str:
+    """A workspace's packages may load one another's builds, where a guide goes from install to build to tests."""
+    if not re.search(r"pnpm .*(?:--filter|-r)\b", test.meaning.text) or "build" in test.meaning.text:
+        return ""
+    said = [one.call for one in section.entries if isinstance(one, Mention) and not re.search(_A_MENU, section.title)]
+    known = [(call.text, meaning) for call in said if (meaning := evidence.interpreter.meaning(call))]
+    order = [" ".join(meaning.costs) for _, meaning in known]
+    return next((known[at + 1][0] for at in range(len(known)) if order[at:][:3] == ["install", "build", "test"]), "")
 
 
 def _place_of(section: Section) -> str:

@@ -17,6 +17,8 @@ _INSTALLED_APART = (
     r"shellcheck|shfmt|swiftlint|clang-format|wasm-pack|taplo))(?: |$)"
 )
 _FIXES_ON_REQUEST = r"(?m)^if .*\$.*--fix\b"
+_READS_THE_BUILD = r"(?m)^(?:(?:npx|bunx|yarn|pnpm(?: exec| dlx)?) )?(?:publint|attw)\b"
+_IN_A_CONTAINER = r"(?m)^docker(?:.compose)? run .*"
 _IN_ANOTHER_PACKAGE = r"(?m)^(?:npm|yarn|pnpm) (?:--cwd|--prefix|--dir|-C)[ =]([\w./-]+) "
 # A direct dependency that draws on a terminal, which an assistant's shell is not.
 _DRAWS_A_SCREEN = r"(?m)^(?:ratatui|tui|cursive)\b|/(?:bubbletea|tview|tcell|gocui)(?:/v\d)? \S+$"
@@ -43,8 +45,12 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], folder: Fo
     first = _preparation(candidate, folder)
     packages = _uninstalled_packages(candidate, chosen, folder)
     builder = missing_builder(line, chosen, folder)
+    is_check = purpose in ("lint", "format", "type check")
+    is_built_apart = any(one.purpose == "build" and one.meaning.text not in text for one in chosen)
     notes: dict[str, object] = {
-        "after the build": "test" in purpose and _needs_the_build(line, candidate.meaning, folder),
+        "after the build": ("test" in purpose and _needs_the_build(line, candidate.meaning, folder))
+        or (is_check and is_built_apart and re.search(_READS_THE_BUILD, text) and "build" not in "".join(conditions)),
+        "needs Docker": is_check and re.search(_IN_A_CONTAINER, candidate.meaning.text) and "\nif " not in text,
         "`ctest -N` lists the names": re.search(r"^ctest .*-R <", line),
         "after `docker compose up -d`": re.search(r"^docker.compose exec ", line),
         "after `bundle exec appraisal install`": " appraisal " in line and purpose != "install",
@@ -96,5 +102,6 @@ def _rewrites(meaning: Meaning) -> bool:
     """Of a linter, or of a script that runs one or a formatter."""
     if re.search(_FIXES_ON_REQUEST, meaning.text):
         return False
-    fixes = (re.search(FIXES, call.text) for call, _, _ in meaning.steps)
-    return any(fixes) or (any(tool.purpose == "format" for _, tool, _ in meaning.steps) and not meaning.only_checks)
+    lines = [*(call.text for call, _, _ in meaning.steps), *re.findall(_IN_A_CONTAINER, meaning.text)]
+    formats = any(tool.purpose == "format" for _, tool, _ in meaning.steps) and not meaning.only_checks
+    return formats or any(re.search(FIXES, line) for line in lines)

@@ -2,6 +2,7 @@
 
 import re
 
+from perseus_plugin_commands.arguments import arguments_of
 from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate
 from perseus_plugin_manifests import Folder
 
@@ -9,7 +10,10 @@ PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", ".cov
 ADDED_OPTIONS = r"(?m)^addopts\b(?:.*\n[ \t]+)*?[^#\n]*"
 _DEMANDS_COVERAGE = r"(?m)^[^#\n]*fail.under\W+[1-9]"
 _IN_A_LOOP = r"(?is)\bforeach\b(?:(?!endforeach).)*?test"
+_MANY_IN_MESON = r"(?s)\bforeach\b(?:(?!endforeach).)*?(?:executable\s*\(|\bargs\s*:)"
+_A_FILE = r" [^\s=]*(?:/|file)[^\s=]*$"
 _FEW_SUITES = 4
+_APPEND_ARGUMENTS = ("npm", "composer", "hatch", "pdm", "poe", "taskipy", "tox")
 
 
 def for_one_test(test: Candidate, all_tests: list[Candidate], folder: Folder) -> str:
@@ -21,9 +25,17 @@ def for_one_test(test: Candidate, all_tests: list[Candidate], folder: Folder) ->
     fit = next((fit for tool, fit in _FITS.items() if re.search(rf"(?m)(?:^|[ /])(?:{tool})(?: |$)", text)), None)
     line = fit(test.line, text, folder) if fit else test.line
     if "failIfNo" in line and " -pl " not in line and any(re.search(r"mvnw? .*verify", one.line) for one in all_tests):
-        line = line.replace(" test ", " test -pl <module> -am ")  # a later module may need an earlier one's package
-    scripts = "\n".join(one.meaning.text for one in all_tests)
-    return _as_wide_as(scripts, line, folder) if test.source in (USUAL, DERIVED) else line
+        line = line.replace(" -Dtest", " -pl <module> -am -Dtest")  # a later module may need an earlier one's package
+    if test.source in (USUAL, DERIVED):
+        return _as_wide_as("\n".join(one.meaning.text for one in all_tests), line, folder)
+    return "" if _adds_to_all_tests(test, folder) else line
+
+
+def _adds_to_all_tests(test: Candidate, folder: Folder) -> bool:
+    """Whether a guide's example gives a file to a script that always passes the tests' folder too."""
+    passed = (one for _, tool, rest in test.meaning.steps if tool.purpose == "test" for one in arguments_of(rest))
+    names_a_folder = any(not one.flag and one.value not in ("", ".") and folder.at(one.value) for one in passed)
+    return names_a_folder and test.meaning.runner in _APPEND_ARGUMENTS and bool(re.search(_A_FILE, test.line))
 
 
 def _as_wide_as(scripts: str, line: str, folder: Folder) -> str:
@@ -104,5 +116,12 @@ def _ctest(line: str, text: str, folder: Folder) -> str:
     return line if count > (_FEW_SUITES if re.search("(?i)catch2|doctest", lists) else 1) else ""
 
 
+def _meson(line: str, text: str, folder: Folder) -> str:
+    """As with ctest, an entry may be a whole suite."""
+    lists = folder.text_of_all("meson.build", "*test*/meson.build", "*/*test*/meson.build", "*test*/*/meson.build")
+    suites = _FEW_SUITES if re.search("(?i)catch2|doctest|gtest", lists) else 1
+    return line if "test(" not in lists or lists.count("test(") > suites or re.search(_MANY_IN_MESON, lists) else ""
+
+
 _FITS = {"pytest|tox": _pytest, "jest": _jest, "vitest": _vitest, "mocha": _mocha, "borp": _borp, "mvnw?": _maven,
-         "ctest": _ctest, "mix": _mix}  # fmt: skip
+         "ctest": _ctest, "meson": _meson, "mix": _mix}  # fmt: skip

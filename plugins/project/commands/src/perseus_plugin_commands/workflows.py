@@ -12,11 +12,13 @@ from perseus_plugin_manifests import Folder, section, strings
 
 SERVICES = r"postgres|mysql|mariadb|redis|mongo|rabbitmq|elasticsearch|memcached"
 SECRET = "<secret>"
+GEMFILE = "BUNDLE_GEMFILE"
 FOR_CI_ALONE = r"(?:^|[ /.])(?:ci|github)/"
 """The folders of scripts that expect CI's machines."""
 _OTHER_JOB = re.compile(
     r"(?i)release|deploy|publish|docs?\b|documentation|pages|website|nightly|bench|fuzz|codeql|label|stale|docker|"
-    r"windows|wasm|miri|e2e|integration|preview|translat|security|downstream|ecosystem|msrv|cross|example|perf|sanitiz"
+    r"windows|wasm|miri|e2e|integration|preview|translat|security|downstream|ecosystem|msrv|cross|example|perf|sanitiz|"
+    r"min(?:imal)?.versions"
 )
 _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call"})
 # Flags that lean on an earlier step, or that only fill a log.
@@ -107,8 +109,17 @@ def _variables(workflow: dict[str, Any], job: Any, step: dict[str, Any]) -> tupl
     for name, value in (section(workflow, "env") | section(job, "env") | section(step, "env")).items():
         key = re.fullmatch(r"\$\{\{ *matrix\.([\w-]+) *\}\}", str(value))
         text = "|".join(strings(section(job, "strategy", "matrix").get(key[1]))) if key else str(value)
-        found += [(str(name), text)] * bool(re.fullmatch(r"[\w.|-]{1,40}", text))
+        text = _other_gemfile(str(value), section(job, "strategy", "matrix")) if name == GEMFILE else text
+        found += [(str(name), text)] * bool(re.fullmatch(r"[\w./-]+" if name == GEMFILE else r"[\w.|-]{1,40}", text))
     return tuple(found)
+
+
+def _other_gemfile(value: str, matrix: dict[str, Any]) -> str:
+    """The last that a job chooses. Empty if it also uses the plain one."""
+    path = re.sub(r"^(?:\$\{\{ *github\.workspace *\}\}|\.)/", "", value)
+    key = re.search(r"\$\{\{ *matrix\.([\w-]+) *\}\}", path)
+    paths = [path.replace(key[0], one) for one in strings(matrix.get(key[1]))] if key else [path]
+    return paths[-1] if paths and "Gemfile" not in paths else ""
 
 
 def _composite(root: Folder, step: dict[str, Any]) -> list[dict[str, Any]]:

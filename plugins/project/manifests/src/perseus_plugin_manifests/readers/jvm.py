@@ -76,9 +76,10 @@ def maven_conventions(folder: Folder) -> dict[str, str]:
     style = mvn
     if len(styled) == 1 and "/" in styled[0] and not top:
         pom, style = folder.text(styled[0]), f"{mvn} -pl {styled[0].removesuffix('/pom.xml')}"
+    phase = "package" if (top or folder).once(_shares_a_shaded_module) else "test"
     return {
-        "test": f"{mvn} test",
-        "one test": f"{mvn} test -Dtest=<Class>" + when(has_modules, " -Dsurefire.failIfNoSpecifiedTests=false"),
+        "test": f"{mvn} {phase}",
+        "one test": f"{mvn} {phase} -Dtest=<Class>" + when(has_modules, " -Dsurefire.failIfNoSpecifiedTests=false"),
         "lint": when("spotless-maven-plugin" in pom, f"{style} spotless:check")
         or when("spring-javaformat-maven-plugin" in pom, f"{style} spring-javaformat:validate"),
         "format": next((f"{style} {goal}" for plugin, goal in formatters.items() if plugin in pom), ""),
@@ -158,6 +159,13 @@ def _poms(folder: Folder) -> list[str]:
         modules = re.findall(r"<module>([\w./-]+)<", _without_profiles(folder, file))
         files += [f"{file.removesuffix('pom.xml')}{name}/pom.xml" for name in modules][: _MOST_MODULES - len(files)]
     return files
+
+
+def _shares_a_shaded_module(top: Folder) -> bool:
+    """Whether a module depends on a sibling whose relocated classes only the `package` phase makes."""
+    poms = [re.sub(r"(?s)<parent>.*?</parent>", "", _without_profiles(top, file)) for file in top.once(_poms)[1:]]
+    shaded = [name for pom in poms if "<shadedPattern>" in pom for name in re.findall(r"<artifactId>[^<]+<", pom)[:1]]
+    return any(name in pom.partition("<dependencies>")[2] for name in shaded for pom in poms)
 
 
 def _with_properties(pom: str) -> str:

@@ -110,8 +110,7 @@ def c_conventions(folder: Folder) -> dict[str, str]:
 
 
 def c_requirements(folder: Folder) -> Iterator[Requirement]:
-    least = re.search(r"meson_version\s*:\s*'([^']+)'", folder.text("meson.build"))
-    if least and not folder.first("CMakeLists.txt", "configure.ac"):
+    if least := re.search(r"meson_version\s*:\s*'([^']+)'", folder.text("meson.build")):
         yield Requirement("meson", least[1], folder.place("meson.build"))
     if "CMakeLists.txt" not in folder.files or ("Makefile" in folder.files and "cmake" not in folder.text("Makefile")):
         return
