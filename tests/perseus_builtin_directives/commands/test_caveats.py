@@ -111,8 +111,7 @@ NOTES = {
         "",
     ),
     "a linter prepares no test": (
-        GO
-        | {"Makefile": "lint:\n\tgo vet ./...\n\tsh licences.sh\ntest: lint\n\tgo test ./...\n", "licences.sh": "ls"},
+        GO | {"Makefile": "lint:\n\tgo vet ./...\n\taddlicense -c Shop .\ntest: lint\n\tgo test ./...\n"},
         "one test",
         "",
     ),
