@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import time
 
 import pytest
 
@@ -110,15 +109,16 @@ def test_a_hook_that_runs_out_of_time_ends_the_git_that_hangs(project):
     project.configure({"hook": {"timeout_s": 0.1}})
     project.write_source("Hello.\n")
     project.commit()
-    project.write("../slow/git", '#!/bin/sh\necho $$ >> "$HOME/pids"\nexec sleep 30\n').chmod(0o755)
+    project.write("../slow/git", '#!/bin/sh\necho $$ >> "$HOME/pids"\nexec sleep 60\n').chmod(0o755)
     project.env["PATH"] = f"{project.home / 'slow'}{os.pathsep}{project.env['PATH']}"
     code = "def on_render_start(payload):\n    from perseus_core import open_engine\n"
     code += "    open_engine().context().git('status', timeout=30)\n"
     project.write(project.perseus_home / "hooks/slow.py", code)
     assert "ran out of time" in Talk(project).start()
     pids = (project.home / "pids").read_text().split()
-    time.sleep(0.5)
-    assert [process_is_alive(int(pid)) for pid in pids] == [False] * max(len(pids), 1)
+    assert pids
+    # A killed orphan counts as alive until the system has reaped it.
+    eventually(lambda: not any(process_is_alive(int(pid)) for pid in pids))
 
 
 def test_hooks_that_run_at_once_lose_no_note(project):
