@@ -73,7 +73,9 @@ def test_a_command_is_killed_by_the_timeout_and_by_ctrl_c(project):
 
         project.write("pid", "")
         allow_commands(project, tool_timeout_s=200)
-        server.send(tool_call(3, "perseus_query", command="echo $$ > pid; exec sleep 200", timeout=200))
+        # More than a pipe holds, so that the signal cannot come in the instant before the server has taken charge.
+        command = "head -c 200000 /dev/zero >&2; echo $$ > pid; exec sleep 200"
+        server.send(tool_call(3, "perseus_query", command=command, timeout=200))
         pid = started_pid(project)
         server.process.send_signal(signal.SIGINT)
         server.process.wait(60)
