@@ -15,7 +15,7 @@ from pathlib import Path
 from tests.benchmarks.harness import installed_perseus, print_table, run, scratch_project, share
 from tests.benchmarks.workloads import WORKLOADS, small_repository
 
-ROUNDS = 31
+ROUNDS = 101
 READ = {"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "src/part1/file1.js"}}
 SHELL = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "cat src/part1/file1.js"}}
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "Go on, please."}

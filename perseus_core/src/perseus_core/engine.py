@@ -12,6 +12,7 @@ from perseus_core import locations
 from perseus_core.config import keys
 from perseus_core.config.approvals import Approvals
 from perseus_core.config.config import Config
+from perseus_core.config.layer import Parsed
 from perseus_core.config.setting import Setting
 from perseus_core.context import Context
 from perseus_core.directive import Tool
@@ -40,7 +41,8 @@ class Engine:
 
     `overrides` is a config layer above all others. `unattended` is for callers that run unasked in
     any clone. `plugins` are modules or objects to register besides the installed ones. Without
-    `workspace_config`, the workspace's config.yaml is not read.
+    `workspace_config`, the workspace's config.yaml is not read. `parsed_config` is an earlier engine's
+    `config.parsed()`: a file that still has the same text is not parsed again.
     """
 
     def __init__(
@@ -52,6 +54,7 @@ class Engine:
         unattended: bool = False,
         plugins: Iterable[object] = (),
         workspace_config: bool = True,
+        parsed_config: Parsed | None = None,
     ) -> None:
         self.environ: Mapping[str, str] = dict(os.environ if environ is None else environ)
         self.workspace = locations.find_workspace(workspace, self.environ)
@@ -72,6 +75,7 @@ class Engine:
             trusts_environment=gate and not unattended,
             overrides=overrides or {},
             reads_workspace=workspace_config,
+            parsed=parsed_config,
         )
         self.plugins = Plugins(self.home)
         self.policy = Policy(self.config, approvals, self.plugins, environment_gate=gate, unattended=unattended)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from perseus_core.config import keys
 from perseus_core.config.approvals import Approvals, Request
-from perseus_core.config.layer import UNSET, Layer, merge
+from perseus_core.config.layer import UNSET, Layer, Parsed, merge
 from perseus_core.config.setting import Setting, when_lower
 from perseus_core.diagnostics import Diagnostic, closest
 
@@ -32,11 +32,14 @@ class Config:
         trusts_environment: bool,
         overrides: dict[str, Any],
         reads_workspace: bool = True,
+        parsed: Parsed | None = None,
     ) -> None:
-        self.user = Layer.load(home / "config.yaml", home, environ)
+        self._earlier = earlier = parsed or {}
+        self.user = Layer.load(home / "config.yaml", home, environ, earlier)
         file = workspace / ".perseus" / "config.yaml"
         is_read = reads_workspace and file.parent != home.resolve()  # in the user's home the two files are one
-        self.workspace = Layer.load(file, workspace, environ) if is_read else Layer({}, file, workspace, environ)
+        place = (file, workspace, environ)
+        self.workspace = Layer.load(*place, earlier) if is_read else Layer({}, *place)
         self.layers = (self.user, self.workspace)
         self.stamps = self.user.stamps | self.workspace.stamps
         self.diagnostics = [Diagnostic("note", layer.note, file=layer.file) for layer in self.layers if layer.note]
@@ -69,8 +72,12 @@ class Config:
 
     def add_sections_of(self, file: Path) -> None:
         """Lay the config sections of another of the workspace's files over its config."""
-        self.workspace.add_sections_of(file)
+        self.workspace.add_sections_of(file, self._earlier)
         self.stamps |= self.workspace.stamps
+
+    def parsed(self) -> Parsed:
+        """What its files hold, for the `parsed_config` of a later engine."""
+        return self.user.parsed | self.workspace.parsed
 
     def sections(self) -> list[str]:
         return list(dict.fromkeys([*self.user.data, *self.workspace.data]))

@@ -15,6 +15,8 @@ from perseus_core.locations import expand_home
 from perseus_core.values import SCALARS, to_str
 
 UNSET: Any = object()
+Parsed = dict[str, tuple[Any, dict[str, int]]]
+"""By the text of a config file, its values and the line of each key."""
 
 
 class Layer:
@@ -26,12 +28,13 @@ class Layer:
         self.lines: dict[str, int] = {}
         self.note = ""
         self.stamps: dict[Path, str] = {}
+        self.parsed: Parsed = {}
         self._files: dict[str, Path | None] = {}
         self._base = base
         self._environ = environ
 
     @classmethod
-    def load(cls, file: Path, base: Path, environ: Mapping[str, str]) -> "Layer":
+    def load(cls, file: Path, base: Path, environ: Mapping[str, str], earlier: Parsed) -> "Layer":
         layer = cls({}, file, base, environ)
         layer.stamps[file] = stamp(file)
         if not layer.stamps[file]:
@@ -39,7 +42,7 @@ class Layer:
         text = ""
         try:
             text, layer.note = decode_file(read_bytes(file, "the config", 4 * keys.MIB), "the config")
-            data, layer.lines = read_yaml(text, as_written=False)
+            data, layer.lines = layer.parsed[text] = earlier.get(text) or read_yaml(text, as_written=False)
         except DirectiveError as error:
             hint = error.hint or likely_cause(text, error.line) or "fix the YAML"
             raise ConfigError(error.message, hint, file=file, line=error.line) from None
@@ -48,13 +51,14 @@ class Layer:
         layer.data = data or {}
         return layer
 
-    def add_sections_of(self, file: Path) -> None:
+    def add_sections_of(self, file: Path, earlier: Parsed) -> None:
         """Lay the config sections of another file over this one. Its owner reports it if it is broken."""
         self.stamps[file] = stamp(file)
         with suppress(ConfigError):
-            other = Layer.load(file, self._base, self._environ)
+            other = Layer.load(file, self._base, self._environ, earlier)
             self.data = merge(self.data, {name: value for name, value in other.data.items() if isinstance(value, dict)})
-            self.lines |= other.lines
+            self.lines = self.lines | other.lines
+            self.parsed |= other.parsed
             self._files |= dict.fromkeys(other.lines, file)
 
     def place_of(self, *names: str) -> tuple[Path | None, int]:

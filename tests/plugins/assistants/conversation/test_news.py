@@ -1,3 +1,4 @@
+import os
 import socket
 
 from tests.plugins.assistants.conversation.talk import Talk, add_plugin
@@ -171,6 +172,29 @@ def test_a_prompt_runs_nothing_that_writes_and_renders_only_after_a_change(proje
     assert "perseus_directive_git" not in talk.stderr
     project.git("switch", "-qc", "theirs")
     assert "`theirs`" in talk.prompt()
+
+
+def test_a_conversation_parses_a_config_once_and_follows_an_edit_of_the_same_size(project):
+    config = project.write(".perseus/config.yaml", "hook:\n  news: false\n")
+    project.write("version.txt", "1.0")
+    project.write_source("@read version.txt\n")
+    talk = Talk(project)
+    talk.start()
+    project.write("version.txt", "2.0")
+    project.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    assert (talk.prompt(), "yaml" in talk.stderr) == ("", False)
+    before = config.stat()
+    config.write_text("hook:\n  news: true \n")
+    os.utime(config, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "2.0" in talk.prompt()
+
+
+def test_a_conversation_keeps_no_copy_of_a_config_with_a_secret(project):
+    project.write(project.perseus_home / "config.yaml", "serve:\n  auth_token: vN3kq8Zr1LpX0aTe7Yw2\n")
+    project.write_source("Hello\n")
+    assert "Hello" in Talk(project).start()
+    [state] = (project.perseus_home / "cache" / "conversations").iterdir()
+    assert b"vN3kq8Zr1LpX0aTe7Yw2" not in state.read_bytes()
 
 
 def test_news_holds_only_what_changed(project):

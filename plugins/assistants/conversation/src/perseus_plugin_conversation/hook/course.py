@@ -25,6 +25,8 @@ class Course:
         is_anonymous = payload.cause() == "subagent" and not payload.subagent
         self.subagent = "unnamed" if is_anonymous else payload.subagent
         self.notes: dict[str, Any] = state.setdefault("notes", {})
+        self.parsed_config: dict[str, str] = state.setdefault("config", {})
+        """As JSON, by its text, each config file that holds no secret. The YAML parser is slow to load."""
         self.folder = Path(state.setdefault("folder", str(folder)))
         if payload.transcript and not self.subagent:
             state["transcript"] = payload.transcript

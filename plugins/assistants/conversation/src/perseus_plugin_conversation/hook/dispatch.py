@@ -122,8 +122,13 @@ class Dispatcher:
     def _open_engine(self) -> Engine:
         from perseus_core import open_engine
 
-        engine = self._answer.engine = open_engine(self._workspace, unattended=True)
+        kept = self._course.parsed_config
+        earlier = {text: json.loads(values) for text, values in kept.items()}
+        engine = self._answer.engine = open_engine(self._workspace, unattended=True, parsed_config=earlier)
         self._allow(budget_of(engine))
+        if (parsed := engine.config.parsed()).keys() != kept.keys():
+            kept.clear()
+            kept |= {text: json.dumps(values) for text, values in parsed.items() if engine.redact(text) == text}
         return engine
 
     def _allow(self, budget: float) -> None:
