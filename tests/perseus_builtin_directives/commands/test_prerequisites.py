@@ -60,7 +60,7 @@ CASES = {
     ),
     "submodules are fetched": (
         GO | {".gitmodules": "[submodule]\n path = tests/data"},
-        {"install": "go mod download | git submodule update --init --recursive"},
+        {"install": "git submodule update --init --recursive | go mod download"},
     ),
     "but not a site's theme": (GO | {".gitmodules": "path = docs/theme"}, {"install": "go mod download"}),
     "local tools are restored": (

@@ -60,6 +60,7 @@ def _work_out(ctx: Context, path: str) -> Any:
         # CMake is often called by a script, so it counts unless one of its rivals is briefed.
         used = {program for one in briefing.choices for program in one.programs}
         unused = ({"meson", "cmake"} if used & {"meson", "bazel", "./configure"} else {"meson"}) - used
+        unused |= {"uv", "poetry", "pdm", "pipenv"} - used if "pip install" in installs.get("Python", "") else set()
         found = [one for one in project.requirements(folder) if one.tool not in unused]
         found = [one for one in found if one.tool not in _STACK_OF or _STACK_OF[one.tool] in stacks]
         # A command that is run in a package needs that package's runtime.

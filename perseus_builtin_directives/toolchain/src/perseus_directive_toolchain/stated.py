@@ -46,7 +46,7 @@ def _locked_node(folder: Folder) -> list[Requirement]:
     names = [
         name for name in _NODE_TOOLS if name in section(package, "devDependencies") | section(package, "dependencies")
     ]
-    names += ["vite"] * ("vitest" in names)
+    names += ["vite"] * ("vitest" in names or "pnpm-workspace.yaml" in folder.files or "workspaces" in package)
     pnpm = re.match(r"pnpm@(\d+)", str(package.get("packageManager")))
     lowest = _NODE_FOR_PNPM.get(pnpm[1]) if pnpm else None
     found = [Requirement("node", f">={lowest}", f"pnpm in {folder.place('package.json')}")] if lowest else []

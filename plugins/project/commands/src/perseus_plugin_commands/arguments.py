@@ -104,7 +104,7 @@ def judge(purpose: str, text: str, folder: Folder, label: str, *, takes_names: b
         is_skipping = is_test and re.match(r"-D(?:skipTests|maven.test.skip)", flag)
         is_aside = purpose == "run" and flag in ("", "--project", "-p", "--bin") and re.search(_NOT_THE_PRODUCT, value)
         is_cut_short = is_test and written in ("-k", "-R", "--filter", "--grep")
-        if is_cut_short or value in ("...", "…") or _OTHER_JOB.fullmatch(flag) or is_skipping or is_aside:
+        if is_cut_short or value.strip("[]") in ("...", "…") or _OTHER_JOB.fullmatch(flag) or is_skipping or is_aside:
             return None
         if flag and not (is_test and _SELECTS.fullmatch(flag)):
             added = _flag_cost(flag, purpose)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from perseus_plugin_commands.arguments import FIXES, setting_cost, without_checking
@@ -20,7 +21,7 @@ from perseus_plugin_manifests import ENV_EXAMPLES, Folder, conventions_of, scrip
 
 USUAL, DERIVED = "convention", "derived"
 _LONGEST = 120
-_ONLY_FOR_NEW_CODE = r"\bonly\b.*\b(?:changed|modified|touched) (?:code|lines)"
+_ONLY_FOR_NEW_CODE = r"\bonly\b.*\b(?:changed|modified|touched) (?:code|lines)|\bnot (?:re)?format (?:code|lines) that"
 
 
 class Candidate(NamedTuple):
@@ -169,7 +170,8 @@ class Evidence:
         """Whether a guide keeps a formatter from whole files."""
         sentences = (one for section in self.sections for one in section.entries if isinstance(one, str))
         program = line.partition(" ")[0]
-        return purpose == "format" and any(program in one and re.search(_ONLY_FOR_NEW_CODE, one) for one in sentences)
+        passages = (f"{before} {one}" for before, one in pairwise(["", *sentences]) if purpose == "format")
+        return any(program in one and re.search(_ONLY_FOR_NEW_CODE, one) for one in passages)
 
     def _with_settings_of_ci(self, purpose: str, line: str) -> str:
         """Where CI never leaves Django's settings to manage.py, the tests take CI's, and the server's are unknown."""

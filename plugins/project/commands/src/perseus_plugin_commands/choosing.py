@@ -35,11 +35,13 @@ def choices_in(project: Project, evidence: Evidence) -> list[Choice]:
         is_left = purpose in ("build", "type check") and stacks[:1] in (["PHP"], ["Ruby"], ["Python"], ["Go"])
         best = _best(offered, stacks, present if purpose == "install" else stacks)
         chosen += best or (_best(offered, stacks, present) if is_left else [])
-    served = {one.meaning.stack for one in chosen if one.purpose == "install"}
-    if any(one.meaning.runner == "npm" for one in chosen) and served.isdisjoint({"", "Node"}):
+    is_node_used = any(one.meaning.runner == "npm" or one.meaning.stack == "Node" for one in chosen)
+    if is_node_used and not any(map(_installs_node_packages, chosen)):
         chosen += [one for one in found if (one.purpose, one.meaning.stack) == ("install", "Node")][:1]
     chosen = in_one_environment(chosen, found, evidence)
-    chosen += [one for one in found if one.purpose == "also install" and not _is_done(one, chosen)]
+    more = [one for one in found if one.purpose == "also install" and not _is_done(one, chosen)]
+    # The other installs may need what is in a submodule.
+    chosen = sorted(chosen + more, key=lambda one: one.meaning.stack != "Git")
     conditions = Conditions(chosen, evidence)
     choices = [_choice(one, chosen, folder, conditions.of(one)) for one in chosen]
     if folder.parents and (top := _installed_from(folder, stacks)):
@@ -93,6 +95,12 @@ def _installed_from(folder: Folder, stacks: list[str]) -> Folder | None:
         one for one in folder.parents if one.first("pnpm-workspace.yaml") or "workspaces" in one.data("package.json")
     )
     return next(tops, None)
+
+
+def _installs_node_packages(command: Candidate) -> bool:
+    stack, text = command.meaning.stack, command.meaning.text
+    may_do_so = not stack and re.search(r"(?m)\b(?:npm|pnpm|yarn|bun)\b|^\S*(?:/|\$)\S*$", text)
+    return command.purpose == "install" and bool(stack == "Node" or may_do_so)
 
 
 def _is_done(step: Candidate, chosen: list[Candidate]) -> bool:

@@ -40,7 +40,7 @@ class CiSetUp(NamedTuple):
 
 
 def set_up_in_ci(command: Candidate, chosen: list[Candidate], evidence: Evidence) -> CiSetUp:
-    runs = _runs_of(command, evidence)
+    runs = runs_of(command, evidence)
     earlier = [left_undone(_steps_before(one, command, evidence), chosen) for one in runs[:_MOST_RUNS]]
     lines = [line for line in in_all(earlier) if line not in f"{command.line}\n{command.meaning.text}"]
     starting = [line for line in lines if re.search(_STARTS_A_SERVICE, line)]
@@ -78,7 +78,7 @@ def _variables(runs: list[Mention], test: Candidate, evidence: Evidence) -> list
     return found + [f"the secret {code_span(name)}" for name in secrets if re.fullmatch(_OPENS_A_SERVICE, name)][:1]
 
 
-def _runs_of(command: Candidate, evidence: Evidence) -> list[Mention]:
+def runs_of(command: Candidate, evidence: Evidence) -> list[Mention]:
     """CI's runs of that very command, or else of its stack's tests, which need at least as much."""
     if command.purpose not in ("test", "lint", "type check", "build"):
         return []
@@ -86,6 +86,7 @@ def _runs_of(command: Candidate, evidence: Evidence) -> list[Mention]:
     meanings = [(one, meaning) for one in own if (meaning := evidence.interpreter.meaning(one.call))]
     serving = ((one, meaning) for one, meaning in meanings if command.purpose in meaning.costs)
     same = [one for one, meaning in serving if meaning.identity == command.meaning.identity]
+    same = [one for one in same if one.call.text == command.line] or same  # a variant may need less
     if same or not (command.purpose == "test" or (command.purpose != "lint" and stack in _COMPILED)):
         return same
     tests = [one for one, meaning in meanings if "test" in meaning.costs and meaning.stack == stack]

@@ -15,6 +15,7 @@ from perseus_plugin_commands.shell import calls
 from perseus_plugin_commands.steps import GENERATES, left_undone, quoted
 from perseus_plugin_commands.tools import STARTS_A_SERVER, tools_of
 
+AS_ALL_TESTS = "set up as for all tests"
 _OWN_WAY = r"(?:make|just|task|\./(?!gradlew|mvnw|bazel)\S+) (?:\S+ )*tests?\b"
 _ONE_AT_A_TIME = ("--test-threads", "--runInBand", "--max-cases", "--concurrency")
 
@@ -33,7 +34,7 @@ class Conditions:
         if test and command != test:
             words_for_tests, in_ci_for_tests = self._set_up(test)
             if command.purpose == "one test" and words_for_tests:
-                return ["set up as for all tests"]
+                return [AS_ALL_TESTS]
             if len(in_ci.steps) > 1 and in_ci.steps == in_ci_for_tests.steps:
                 return ["set up as for the tests"]
         found = [words, _run_otherwise(command, self._evidence)]

@@ -95,7 +95,7 @@ class Equipment:
         last = script.strip().rpartition("\n")[2]
         files = re.findall(r"(?:-f|--file)[ =](\S+)", last) or COMPOSE_FILES
         is_the_project = re.search(_HOLDS_THE_PROJECT, "".join(map(self.folder.text_if_readable, files)))
-        return bool(re.match(r"docker.compose .*\bup\b", last)) and not is_the_project
+        return bool(re.match(r"(?i)(?:docker.|\$\S*)compose.* up\b", last)) and not is_the_project
 
     @cached_property
     def composes_itself(self) -> bool:

@@ -35,10 +35,12 @@ _FOR_THE_TESTS = (
     r"(?:(?:the|all|our|full|whole|entire|unit|test|(?-i:[A-Z])\w+) ){0,4}(?:tests|specs|suite)\b[^.]{0,30}"
     r"\b(?:need|must|have to|make sure|ensure|first)\b|"
     r"\b(?:required|needed) (?:to run|for|by) (?:running )?(?:the )?(?:tests|specs|test.suite)|"
+    r"\b(?:need|must|have to) .{0,30} before testing|"
     r"`\W+starts? (?:the )?(?:\S+ )?test (?:environment|servers|services|databases?|containers)"
 )
 _OF_SOMETHING_ELSE = (
     r"(?i)pull request|\bPRs?\b|commit|submit|\bpush|\bchang|coverage|\bif\b|\bwhen\b|optional|production|\bwrit|"
+    r"\bno \w+ (?:needed|required)|"
     r"\b(?:no|not|without|never) (?:need|requir|have to|necess)|n[’']t\b|as needed|just need|maybe|"
     r"integration|e2e|end.to.end|acceptance|functional|submodule|snapshot|debug log|`dotnet build`|"
     r"(?:install|have)\w* (?:[\w'’]+ ){0,3}(?:dependencies|requirements)(?! and build)|"
@@ -131,7 +133,12 @@ def _gives(entry: Mention | str, command: Candidate, evidence: Evidence) -> bool
 def _steps(section: Section, command: Candidate, evidence: Evidence) -> Iterator[Call]:
     told = (one for one in section.entries if isinstance(one, Mention) and one.is_advice and sets_up(one.call))
     for one in () if re.search(_A_MENU, section.title) else told:
-        if one.call.text not in command.line and not evidence.interpreter.meaning(one.call, one.label):
+        is_foreign = re.fullmatch(r"\w[\w-]*/[\w-]+", one.call.text) and not evidence.folder.has(one.call.text)
+        if (
+            one.call.text not in command.line
+            and not is_foreign
+            and not evidence.interpreter.meaning(one.call, one.label)
+        ):
             yield one.call
     if command.purpose == "run" and command.meaning.runner == "npm":
         # Installing, building and starting are a sequence, where other scripts are a list to choose from.

@@ -268,11 +268,15 @@ def _misses_packages(tool: Tool, purpose: str, arguments: str) -> bool:
         and purpose in ("test", "one test", "lint", "format")
         and "golangci-lint run" not in tool.pattern
     )
-    return is_by_package and not re.search("[./]", arguments)
+    return is_by_package and not re.search("[./]", re.sub(r"-\S+=\S+", "", arguments))
 
 
 def _given(runner: str, script: Command, arguments: str) -> Command:
-    return script._replace(body=f"{script.body} {arguments.removeprefix('-- ')}") if runner == "npm" else script
+    return (
+        script._replace(body=f"{script.body} {arguments.removeprefix('-- ')}")
+        if runner in ("npm", "composer")
+        else script
+    )
 
 
 def _without_runner(core: str) -> str:

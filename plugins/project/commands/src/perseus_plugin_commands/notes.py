@@ -11,11 +11,18 @@ from perseus_plugin_manifests import LOCK_FILES, Folder, conventions_of
 
 # It builds the client itself, or a tag may leave the client out.
 _NEEDS_NO_CLIENT = r"\b(?:npm|pnpm|yarn|bun)\b.* build|-tags\b"
+_CARGO_S_OWN = (
+    "add|bench|build|check|clean|clippy|doc|fetch|fix|fmt|generate-lockfile|install|metadata|miri|package|run|rustc|"
+    "rustdoc|test|tree|uninstall|update|vendor|xtask"
+)
 _INSTALLED_APART = (
-    r"(?m)^(?:cargo (?:\+\S+ )?(nextest|insta|deny|audit|hack|llvm-cov|tarpaulin|machete|udeps|watch)|"
+    rf"(?m)^(?:cargo (?:\+\S+ )?(?!(?:{_CARGO_S_OWN})(?: |$))([a-z][\w-]+)|"
     r"(golangci-lint|goimports|gofumpt|gotestsum|staticcheck|revive|"
     r"shellcheck|shfmt|swiftlint|clang-format|wasm-pack|taplo))(?: |$)"
 )
+_TELLS_OF_SET_UP = r"(?i)postgres|mysql|database|compose|set.?up|sets up"
+_SAMPLE = r"[.-](?:sample|example|dist|template)\b"
+_CONFIG = r"(?:^|/)(?:config|settings)\.\w+$"
 _FIXES_ON_REQUEST = r"(?m)^if .*\$.*--fix\b"
 _READS_THE_BUILD = r"(?m)^(?:(?:npx|bunx|yarn|pnpm(?: exec| dlx)?) )?(?:publint|attw)\b"
 _IN_A_CONTAINER = r"(?m)^docker(?:.compose)? run .*"
@@ -45,6 +52,8 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], folder: Fo
     first = _preparation(candidate, folder)
     packages = _uninstalled_packages(candidate, chosen, folder)
     builder = missing_builder(line, chosen, folder)
+    database = _database(candidate, folder)
+    sample = _sample_config(folder) if purpose == "run" else ""
     is_check = purpose in ("lint", "format", "type check")
     is_built_apart = any(one.purpose == "build" and one.meaning.text not in text for one in chosen)
     notes: dict[str, object] = {
@@ -63,7 +72,9 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], folder: Fo
         "may need a terminal": purpose == "run"
         and re.search(_DRAWS_A_SCREEN, folder.text_of_all("Cargo.toml", "go.mod")),
         f"after `pip install {builder}`": builder,
-        f"after `{first}`": first not in text and not re.search(_NEEDS_NO_CLIENT, text),
+        f"after `{first}`": first not in text and not re.search(_NEEDS_NO_CLIENT, " ".join([text, *conditions])),
+        f"needs {database}": database and not re.search(_TELLS_OF_SET_UP, " ".join(conditions)),
+        f"may need a copy of `{sample}`": sample and not conditions,
         f"after an install in {' and '.join(packages)}": packages,
     }
     is_set_up = any(one.purpose == "install" and one.meaning.script and "setup" in one.line for one in chosen)
@@ -79,6 +90,24 @@ def _preparation(command: Candidate, folder: Folder) -> str:
     kinds = ("prepare", f"prepare to {command.purpose}")
     rows = folder.once(conventions_of)
     return next((line for stack, kind, line in rows if kind in kinds and command.meaning.stack in ("", stack)), "")
+
+
+def _database(command: Candidate, folder: Folder) -> str:
+    """The server that it connects to, unless it brings its own in a container."""
+    text = f"{command.line}\n{command.meaning.text}"
+    connects = command.purpose in ("test", "one test", "run") or (command.purpose == "install" and "ecto." in text)
+    rows = folder.once(conventions_of) if connects and not re.search("(?i)docker|sqlite", text) else ()
+    return next((name for stack, kind, name in rows if kind == "database" and command.meaning.stack in ("", stack)), "")
+
+
+def _sample_config(folder: Folder) -> str:
+    """The sample of a config file that git ignores, since each developer makes their own."""
+    ignored = [line.rpartition("/")[2].strip() for line in folder.text(".gitignore").split("\n")]
+    for file in (*sorted(folder.files), *folder.glob("conf*/*")):
+        own = re.sub(_SAMPLE, "", file)
+        if own != file and re.search(_CONFIG, own) and own.rpartition("/")[2] in ignored and not folder.has(own):
+            return file
+    return ""
 
 
 def _uninstalled_packages(command: Candidate, chosen: list[Candidate], folder: Folder) -> list[str]:

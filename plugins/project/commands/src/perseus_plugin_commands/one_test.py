@@ -10,7 +10,7 @@ from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS
 from perseus_plugin_commands.selecting import for_one_test
 from perseus_plugin_commands.shell import Call, calls
 from perseus_plugin_commands.tools import Tool
-from perseus_plugin_manifests import Folder, node_launcher
+from perseus_plugin_manifests import Folder, conventions_of, node_launcher
 
 _HAND_ARGUMENTS_ON = ("npm", "composer", "deno", "mix", "poe", "pdm")
 _POSARGS = {
@@ -129,6 +129,8 @@ def _through_script(test: Candidate, call: Call, tool: Tool, arguments: str, fol
         runner in _HAND_ARGUMENTS_ON or (runner == "script" and re.search(_ALL_ARGUMENTS, arguments))
     ):
         return ""
+    if tool.stack == "Java" and not folder.has("src/test"):
+        return ""  # the filter has to go to one module
     *earlier, last = script.body.strip().split("\n")
     values = (one.value for one in arguments_of(arguments) if one.value and not CONFIGURES.fullmatch(one.flag))
     names_files = tool.selector[0] != "-" and any("*" in value or folder.has(value) for value in values)
@@ -145,8 +147,14 @@ def _by_the_tool(test: Candidate, call: Call, tool: Tool, arguments: str, interp
     line = _selecting(call, tool, arguments, folder)
     if test.meaning.script:
         # Outside its script, a step needs the same folder and variables, and a way to find its program.
-        if re.search(_SETS_THE_SCENE, test.meaning.text) or "docker" in call.launcher or _tests_a_build(test):
+        if (
+            re.search(_SETS_THE_SCENE, test.meaning.text)
+            or re.search("docker|node -", call.launcher)
+            or _tests_a_build(test)
+        ):
             return ""
+        if sum(bool(folder.glob(word)) for word in arguments.split() if "*" not in word and ".test." in word) > 1:
+            return ""  # a runner for a few special files
         if tool.stack == "Node" and tool.needs == "=":
             settings = "".join(re.findall(r"""\b\w+=(?:"[^"]*"|'[^']*'|\S*) """, call.launcher))
             program = re.sub(r"^(?:(?:yarn|pnpm)(?: run)? |\S*/)", "", line.removeprefix(call.launcher))
@@ -188,4 +196,6 @@ def _one_module(head: list[str], folder: Folder) -> list[str]:
     if "mvn" in head[0]:
         return head if folder.has("src/test") and not folder.glob("*/pom.xml") else []
     task = re.sub(r"(test\w*Debug)$", r"\1UnitTest", head[-1])  # only the variant's own task takes a filter
+    if task == "test" and any(line.endswith(" testDebugUnitTest") for _, _, line in folder.once(conventions_of)):
+        task = "testDebugUnitTest"
     return [head[0], task if ":" in task or folder.has("src/test") else f":<module>:{task}"]

@@ -28,6 +28,7 @@ def packages_of(project: Project) -> list[Package]:
     stacks = [reader for reader in all_readers(project.ctx) if reader.sources]
     signs = [name for reader in stacks for name in reader.files if name not in _WEAK_SIGNS]
     paths = {path for path in project.holding(*signs) if path and not re.search(_NOT_A_PACKAGE, path)}
+    paths -= set(project.holding("__init__.py")) - set(project.holding("pyproject.toml"))  # its setup.py is a module
     endings = tuple(ending for reader in stacks for ending in reader.sources)
     sizes = Counter[str]()
     for folder, count in Counter(name.rpartition("/")[0] for name in project.files if name.endswith(endings)).items():

@@ -17,7 +17,11 @@ _OTHER_SUBJECT = (
 )
 _AGAINST = re.compile(
     r"(?i)(?:\b(?:never|not|avoid|forbidden|instead of|rather than)\b|n[’']t\b|❌)"
-    r"(?:[\s*_:]+(?:run|use|call|invoke|execute|try|using|running|ever|the|a|bare|plain|raw|directly|just|full))*[\s*_:]*$"
+    r"(?:[\s*_:]+(?:run|use|call|invoke|execute|try|using|running|calling|invoking|ever|the|a|bare|plain|raw|directly|just|full))*[\s*_:]*$"
+)
+_AGAINST_A_PROGRAM = (
+    r"(?i)\b(?:never|do not|don't)(?: use)? (pip|npm|yarn|pnpm|poetry)\b(?! \w+ )|"
+    r"\b(?:never|not|don't)(?: use| run| call)? (pytest|jest|vitest|rspec|phpunit) directly"
 )
 _FAILS = re.compile(
     r"(?i)[\s*_]*(?:(?:directly|alone|command|task|will|would|currently|always|is)\s+)*"
@@ -162,10 +166,8 @@ class _Page:
         self._lead_in = text
         self._entries += (one for one in re.split(_BETWEEN_SENTENCES, text) if 0 < len(one) < _ESSAY)
         self._follow_words(text)
-        for found in re.finditer(
-            r"(?i)(?:\bnever|\bdo not|\bdon't)(?: use)? (pip|npm|yarn|pnpm|poetry)\b(?! \w+ )", text
-        ):
-            self._warn(found[1])
+        for program in re.findall(_AGAINST_A_PROGRAM, text):
+            self._warn("".join(program))
         for flag in re.findall(r"(?i)\b(?:always|must)\b[^.]{0,60}?`(--?[\w-]+)[^`]*`", text):
             self._prose.demands.extend((program, flag) for program in re.findall(r"`(?:\./)?(\w+) \w[^`]*`", text))
         was_against, end = False, 0
@@ -173,7 +175,7 @@ class _Page:
         for span in re.finditer(r"`([^`]+)`", text):
             before = re.split(r"[.;!]\s", text[max(span.start() - 120, 0) : span.start()])[-1]
             is_listed = was_against and re.fullmatch(r"[\s*,/]*(?:or|and|nor)?[\s*]*", text[end : span.start()])
-            is_conditional = re.search(r"(?i)\b(?:if|when|unless)\b", before)
+            is_conditional = re.search(r"(?i)\b(?:if|when|unless|for faster)\b", before)
             is_against = _AGAINST.search(before) or _FAILS.match(
                 re.sub(r"^(?:\s*(?:[/,]|or|and)\s*`[^`]+`)+", "", text[span.end() :][:200])
             )

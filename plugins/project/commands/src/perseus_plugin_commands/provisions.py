@@ -21,6 +21,7 @@ _UNFORESEEABLE = r"(?m)^\W*(?:cd|pushd|if|case|curl|wget)\b|\bcomposer (?:bin|gl
 _GETS_A_PROGRAM = r"(?ms)^(?:then )?(?:go|\$\W?GO\W?) get (?:-[uv] )*\S+/([\w-]+)$.*^(?:do )?\1\b"
 _CALLS_BY_NAME = {"make": r"make (\w[\w-]*)", "npm": r"npm run ([\w:-]+)", "composer": r"composer run ([\w:-]+)"}
 _CALLS_A_FILE = r"(?:(?:bash|sh|python3?|node) )?((?:\./)?(?:scripts?|tools|hack|tests?)/[\w/-]+\.(?:sh|py|[mc]?js))"
+_CALLS_INTO_A_FOLDER = r"(?:\./)?(\w[\w/-]*)/vendor/bin/\S+"
 _GEM_LISTS = ("Gemfile*", "*.gemspec", "gems.rb", "gemfiles/*")
 # A command, what shows the package that brings it if that is not its own name, and where that is declared.
 _DEPENDENCIES = (
@@ -46,6 +47,7 @@ def is_provided(line: str, meaning: Meaning, folder: Folder) -> bool:
         return False
     steps = [call for part in (line, *text.split("\n")) for call in calls(part)]
     checks = [_has_script, _has_file, _has_tox_environment, _has_php_program, _has_dependency, _has_maven_plugin]
+    checks.append(_has_turbo_task)
     if meaning.runner not in OWN_ENVIRONMENTS and not re.search(r"\b(?:pip3?|pipx|tool) install", text):
         checks.append(_has_python_program)
     return all(check(call, folder) for call in steps for check in checks)
@@ -80,8 +82,22 @@ def _has_script(call: Call, folder: Folder) -> bool:
     return True
 
 
+def _has_turbo_task(call: Call, folder: Folder) -> bool:
+    """Turborepo passes a task that no package has a script for."""
+    if not (found := re.fullmatch(r"turbo (?:run )?(\w[\w:-]*)", call.core)):
+        return True
+    packages = folder.once(_package_manifests)
+    return not packages or f'"{found[1]}"' in packages or f"//#{found[1]}" in folder.text("turbo.json")
+
+
+def _package_manifests(folder: Folder) -> str:
+    files = (file for depth in ("*", "*/*", "*/*/*") for file in folder.glob(f"{depth}/package.json"))
+    return "".join(map(folder.text, files))
+
+
 def _has_file(call: Call, folder: Folder) -> bool:
-    found = re.match(rf"{_CALLS_A_FILE}(?: |$)", " ".join(call.words))
+    line = " ".join(call.words)
+    found = re.match(rf"{_CALLS_A_FILE}(?: |$)", line) or re.match(_CALLS_INTO_A_FOLDER, line)
     # git lists a submodule as it does a file.
     return not found or folder.has(found[1]) or found[1].removeprefix("./").split("/")[0] in folder.text(".gitmodules")
 

@@ -16,12 +16,15 @@ _INSTALLS = (
     r"\binstall (?:-\S+ )*(?:-[re]|--editable) |\bbundle (?:install|check)|\bdeps\.get|\bmod download|"
     r"\b(?:uv|UV\W*) sync"
 )
+_INSTALLS_THE_PRODUCT = r"(?m)^(?:sudo )?(?:install|cp) .*(?:/usr/|PREFIX|DESTDIR)"
 _STARTS = r"serve|\b(?:run|start|up|dev|air|reflex|watchexec|foreman|overmind|uvicorn)\b"
 _STARTS_THE_PROGRAM = r"(?:\w+ run )?(?:python3?|node) (?:\./)?(?:main|app)\.(?:py|m?js)"
-_STARTS_A_FIXTURE = r"(?m)^(?:node|php|python3?|ruby) (?:\./)?(?:tests?|spec)/"
+_STARTS_A_FIXTURE = r"(?m)^(?:node|php|python3?|ruby) (?:\./|-m )?(?:tests?|spec)[/.]"
 _OPENS_A_PROMPT = r"(?:tsx|ts-node|node|python3?)(?: -[\w-]+(?:[ =]@\S+)?)*"
 _ACCEPTS_ALL_FINDINGS = r" --(?:generate|set|update)-baseline| --auto-gen-config"
-_ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes)\b|dprint check"
+# Only whether an API has annotations, or only one folder of helpers or deep in the package.
+_CHECKS_LITTLE = r"--verifytypes|(?:mypy|pyright|deno check) (?:\./)?(?:_?(?:tools|scripts)/\S*|(?:\w+/){3}\S+)$"
+_ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes|-o none)\b|dprint check"
 _MAY_WRITE = r"(?i)fix|write|apply|correct| -[aw]\b|f(?:or)?ma?t|prett|sort|cbf|yapf|pep8|pre.commit|prek"
 _SPECIAL = r"watch|wasm|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
 _TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
@@ -128,20 +131,24 @@ def _by_body(meaning: Meaning, name: str, does: set[str]) -> dict[str, float]:
 
 
 def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> bool:
-    text, line = meaning.text, meaning.script.line if meaning.script else ""
+    text = meaning.text
+    line, body = (meaning.script.line, meaning.script.body) if meaning.script else ("", "")
     if purpose == "install":
         # `make install` mostly installs the product, and a package's own script needs its dependencies first.
         is_setup = meaning.runner == "script" and re.search(r"(?:scripts?|bin)/(?:bootstrap|setup)\b", line)
         is_setup = is_setup and re.search(r"\b(?:install|bundle|bootstrap|sync|download|restore|yarn)\b", text)
         is_setup = is_setup or (name != "install" and re.search(r"\bpip3? install |\bgo install \S+@", text))
-        return meaning.runner == "npm" or not (is_setup or "install" in does or re.search(_INSTALLS, text))
+        if meaning.runner == "npm" or (name == "install" and re.search(_INSTALLS_THE_PRODUCT, text)):
+            return True
+        return not (is_setup or "install" in does or re.search(_INSTALLS, text))
     if purpose == "build":
         # One that only installs builds nothing, and one for several systems is the release's.
         only_installs = does == {"install"} and len(meaning.steps) > text.count("\n")
-        systems = re.findall(_TARGET_SYSTEM, f"{text}\n{meaning.script.body if meaning.script else ''}")
+        systems = re.findall(_TARGET_SYSTEM, f"{text}\n{body}")
         only_an_image = "build" not in does and re.search(r"(?m)^docker.* build\b", text)
         for_all_systems = re.search(r"goreleaser (?:build|release)(?!.*--single-target)", text)
-        return only_installs or bool(only_an_image or for_all_systems) or len(set(systems)) > 1
+        only_a_test_bed = "build" not in does and "workbench:build" in text
+        return only_installs or bool(only_an_image or for_all_systems or only_a_test_bed) or len(set(systems)) > 1
     if purpose in ("lint", "type check") and re.search(_ACCEPTS_ALL_FINDINGS, text):
         return True
     if purpose == "format":
@@ -152,7 +159,7 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         return "format" not in does and bool(only_lists or (does == {"lint"} and not re.search(_MAY_WRITE, commands)))
     if purpose == "type check":
         checkers = [call.text for call, tool, _ in meaning.steps if tool.purpose == purpose] or [text]
-        return all("--verifytypes" in one for one in checkers)  # that only asks whether an API has annotations
+        return all(re.search(_CHECKS_LITTLE, one) for one in checkers)
     if purpose == "test":
         return bool(re.search(r"(?im)no tests? specified| --watch(?:All)?(?: |$)", text))
     if purpose == "run":
@@ -161,10 +168,10 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         )
         if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*|nps", text) or re.search(_STARTS_A_FIXTURE, text):
             return True  # it starts whatever it is given, or a server for the tests
-        if re.fullmatch(_OPENS_A_PROMPT, text):
+        if re.fullmatch(_OPENS_A_PROMPT, text) or re.fullmatch(r"\w+ (?:run )?build", body):
             return True
         is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
-        if is_vague and "run" not in does and not re.search(_STARTS, text):
+        if (is_vague or name == "up") and "run" not in does and not re.search(_STARTS, text):
             return True  # `dev` as often sets a machine up, and `up` updates the dependencies
         is_docs = re.search(_DOCUMENTATION, text) and not re.search(r"\bgo (?:run|tool air)\b", text)
         return meaning.runner in ("tox", "nox") or bool(only_builds or is_docs)

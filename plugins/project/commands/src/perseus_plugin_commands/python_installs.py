@@ -10,6 +10,7 @@ from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Eviden
 from perseus_plugin_commands.guides import CONVENTION
 from perseus_plugin_commands.prose import Mention, is_ci_file
 from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS, PYTHON_PROGRAMS
+from perseus_plugin_commands.python_extras import with_the_extras_of_ci
 from perseus_plugin_commands.selecting import ADDED_OPTIONS, PYTEST_SETTINGS
 from perseus_plugin_commands.shell import calls
 from perseus_plugin_manifests import Folder, python_manager, python_tool, section
@@ -41,6 +42,7 @@ def in_one_environment(chosen: list[Candidate], found: list[Candidate], evidence
     chosen = _in_the_manager_s_environment(chosen, found, folder) if is_in_use else chosen
     chosen = [_with_the_lists_of_its_job(one, chosen, evidence) if _is_pip(one) else one for one in chosen]
     chosen = [_with_the_tools_groups(one, chosen, folder) if one.line.startswith("uv sync") else one for one in chosen]
+    chosen = [with_the_extras_of_ci(one, chosen, evidence) for one in chosen]
     is_managed = any(_is_managed(one, folder) or _calls_the_manager(one, folder) for one in chosen)
     given, chosen = chosen, [_started_by_the_manager(one, folder) for one in chosen] if is_managed else chosen
     install = next((one for one in chosen if (one.purpose, one.meaning.stack) == ("install", "Python")), None)
@@ -144,16 +146,28 @@ def _left_out(chosen: list[Candidate], evidence: Evidence) -> list[Candidate]:
     is_installed = re.search(r"""(?m)(?:^|-e |--editable |install )["']?(?:file:)?\.+/?(?:[\["'# ]|$)""", requested)
     # An application's requirements are all that it needs, and tox installs the project by itself.
     is_needed = is_package and "pytest" in tools and "manage.py" not in folder.files
-    pinned = dict.fromkeys(_as_in_ci(one, evidence) for one in names)
+    pinned = dict.fromkeys(_as_declared(one, evidence) for one in names)
     names = ["-e ."] * bool(is_needed and not is_installed) + [*pinned]
     line = f"{install.line.partition(' install ')[0]} install {' '.join(names)}"
     return [install._replace(line=line, source=DERIVED)] if names else []
 
 
-def _as_in_ci(tool: str, evidence: Evidence) -> str:
-    """The list with which CI pins a checker, as another version finds other faults. Failing that, its name."""
+def _as_declared(tool: str, evidence: Evidence) -> str:
+    """CI's list that pins it, or the group or extra that has it with its plugins. Failing those, its name."""
     lists = _lists_in(one for one in evidence.mentions if one.is_in_ci and tool in PYTHON_CHECKERS)
-    return next((f"-r {name}" for name in lists if re.search(rf"(?m)^{tool}==", evidence.folder.text(name))), tool)
+    pins = [f"-r {name}" for name in lists if re.search(rf"(?m)^{tool}==", evidence.folder.text(name))]
+    data = evidence.folder.data("pyproject.toml")
+    forms = {
+        "--group {}": section(data, "dependency-groups"),
+        "-e '.[{}]'": section(data, "project", "optional-dependencies"),
+    }
+    holders = (
+        form.format(key)
+        for form, table in forms.items()
+        for key in table
+        if re.search(rf"'{tool}(?![\w-])", str(table[key]))
+    )
+    return next(iter([*pins, *holders]), tool)
 
 
 def _given_to_pytest(evidence: Evidence, requested: str) -> list[str]:

@@ -81,9 +81,8 @@ def _vitest(line: str, text: str, folder: Folder) -> str:
 
 def _mocha(line: str, text: str, folder: Folder) -> str:
     """A file is added to those that the settings name."""
-    names_files = re.search(
-        r"\bspec\W? *:", folder.text_of_all(".mocharc*") + str(folder.data("package.json").get("mocha"))
-    )
+    settings = folder.text_of_all(*re.findall(r"mocha .*--config[ =](\S+)", text) or [".mocharc*"])
+    names_files = re.search(r"\bspec\W? *:", settings + str(folder.data("package.json").get("mocha")))
     return line.replace("<file>", "--grep <name>") if names_files else line
 
 

@@ -12,6 +12,7 @@ _LAUNCHER = re.compile(
     rf"|(?:uv|poetry|pdm|pipenv|rye) run (?:(?:{_TAKES_VALUE}) \S+ |-\S+ )*"
     r"|(?:npx|bunx|pnpx|pnpm exec|npm exec|yarn exec|bundle exec|mise (?:exec|x)|devbox run) (?:-\S* )*"
     r"|(?:c8|nyc) (?:--\S+ )*(?=node |mocha|ava)"
+    r"|node (?:--\S+ )*(?=\S*node_modules/\S*/(?:jest|mocha|vitest)\b)"
     r"|appraisal (?:[\w.-]+ )??(?=rake|rspec)"
     r"|(?:docker[ -]compose) (?:run|exec) (?:-\S+ )*[\w-]+ "
     r"|(?:python[\d.]* -m )?coverage run (?:--\S+ )*-m |"
@@ -38,7 +39,7 @@ class Call(NamedTuple):
     @property
     def core(self) -> str:
         """Without the launcher, the program's folder, or the difference between a wrapper and its tool."""
-        program = self.words[0].rpartition("/")[2]
+        program = re.sub(r"^\S*node_modules/.*/(\w+)\.m?js$", r"\1", self.words[0]).rpartition("/")[2]
         return " ".join([_OTHER_NAMES.get(program, program), *self.words[1:]])
 
     @property

@@ -15,7 +15,7 @@ _CHANGES_NOTHING = (
     r"ls|cat|pwd|env|printenv|which|grep|jq|sleep|tree|df|uname|date|rm|chmod|sed|source|ulimit|sysctl|timeout|"
     r"mkdir|dockerize|putenv|find|file|php -m|autoreconf)(?: |$)|\W|git (?!clone|lfs)|"
     r".*(?:GITHUB_[A-Z]+|--help|--list|--info|--strict| -[vV]+$)|(?!cp ).*\b(?:\w*version|info|graph|validate|check|"
-    r"verify|audit|\w*lint\w*|clean|clear|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|"
+    r"verify|audit|\w*lint\w*|clean|clear|shutdown|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|"
     r"\w*docs?|go-offline|\w*bench|snapshots?|generate-lockfile)\b"
 )
 # `@toolchain` and the install speak for runtimes, package managers, environments and dependencies.
@@ -31,8 +31,9 @@ _GETS_THE_TOOLS = (
 _SETS_UP = (
     r"(?:cp|mv|ln|createdb|createuser|psql|mysql|openssl|redis-server|export \w+=\S+)(?: |$)|git lfs|"
     r"(?:docker|podman)(?:.compose)?(?: -\S+ \S+)* (?:up|run.* -d)\b|(?:systemctl|service) .*start(?! docker)|apt\S* |"
+    r"(?:make|just|task) \S*start$|"
     r"[a-z][\w./-]* (?:.*[ :_./-])?(?:set-?up|init|bootstrap|configure|prepare|migrate|seed|create\w*|"
-    r"generate(?![ -]\w)|codegen|download|fetch|install|db|database|up|\w*config|fixtures|tools)(?:[ :_.-]|$)"
+    r"generate(?![ -]\w)|codegen|download|fetch|install|db|database|up|pack|\w*config|fixtures|tools)(?:[ :_.-]|$)"
 )
 _OWN_SCRIPT = r"\S*/(?!__)[\w-]+(?:\.(?:sh|bash|py|rb))?"
 _IS_PROSE = r"^from |\b(?:and|the|we|you|it) "  # a list item's paragraph is indented as code is

@@ -5,6 +5,7 @@ import re
 from perseus_plugin_commands.briefing import Briefing, Choice
 from perseus_plugin_commands.candidates import USUAL, Evidence
 from perseus_plugin_commands.choosing import SECOND_STACK, choices_in, main_stacks
+from perseus_plugin_commands.conditions import AS_ALL_TESTS
 from perseus_plugin_commands.guides import ASIDE
 from perseus_plugin_commands.names import purpose_of_name
 from perseus_plugin_commands.packages import Package, packages_of, source_count, stack_shares
@@ -53,6 +54,8 @@ def survey(project: Project, folder: Folder) -> Briefing:
         is_most = rest[0].sources * 2 > source_count(project)
         wanted = {"one test", *(("lint", "type check") if is_most else ())} - {one.purpose for one in choices}
         own = _of_package(project, rest[0].path) if wanted else []
+        if any(one.purpose == "test" and one.note for one in choices):
+            own = [one._replace(note=one.note or AS_ALL_TESTS) if one.purpose == "one test" else one for one in own]
         choices += {one.purpose: one for one in reversed(own) if one.purpose in wanted}.values()
     if briefing.stacks and not any(one.purpose == "run" for one in choices):
         stack = briefing.stacks[0]

@@ -20,6 +20,8 @@ class Tool(NamedTuple):
 
 
 _GRADLE = r"gradle(?: -\S+| clean)*"
+_VARIANT = r"\w*(?:Debug|Release|All|Unit)"
+_BY_CLASS = "--tests <Class>"
 _MAVEN = r"mvn(?: -\S+| clean)*"
 _CARGO = r"cargo(?: \+\S+)?"
 TOOLS = (
@@ -51,8 +53,8 @@ TOOLS = (
     Tool("Node", "test", r"bun test|vp test(?: run)?", selector="<file>"),
     Tool("Node", "test", r"(?:react-scripts|ng) test|karma start|uvu|jasmine", needs="="),
     Tool("Node", "test", r"playwright test", 4, "=", "<file>"),
-    Tool("Node", "lint", r"eslint|oxlint|biome (?:lint|check|ci)|xo|standard|next lint", needs="="),
-    Tool("Node", "format", r"prettier|oxfmt|biome format|dprint (?:fmt|check)", needs="="),
+    Tool("Node", "lint", r"eslint|oxlint|biome (?:lint|check|ci)|ultracite check|xo|standard|next lint", needs="="),
+    Tool("Node", "format", r"prettier|oxfmt|biome format|ultracite fix|dprint (?:fmt|check)", needs="="),
     Tool("Node", "format", r"biome check(?=.* --write)", 0.5, "="),
     Tool("Node", "type check", r"(?:tsc|tsgo)(?=.* --noEmit)|vue-tsc|svelte-check|astro check", needs="tsconfig*"),
     Tool("Node", "build", r"(?:vite|next|nuxt|astro|ng) build|tsc(?!.* --noEmit)", 1, "="),
@@ -77,10 +79,10 @@ TOOLS = (
     Tool("Go", "build", r"go build"),
     Tool("Go", "run", r"go run(?= (?:\.|(?:\./)?main\.go)(?: |$))"),
     Tool("Go", "run", r"go run(?= \./cmd/(?!\S*(?:gen|tool|doc|test|release|bench|lint))[\w-]+(?: -|$))", 0.5),
-    Tool("Java", "test", rf"{_GRADLE} test", selector="--tests <Class>"),
-    Tool("Java", "test", rf"{_GRADLE} (?:test(?!Class|Fixt)[A-Z]\w*|\w*[uU]nitTest|jvmTest|allTests)", 1,
-         selector="--tests <Class>"),
-    Tool("Java", "test", rf"{_GRADLE} (?::?[\w-]+:)+(?:test(?:[A-Z]\w*)?|jvmTest)", NARROW, selector="--tests <Class>"),
+    Tool("Java", "test", rf"{_GRADLE} test", selector=_BY_CLASS),
+    Tool("Java", "test", rf"{_GRADLE} (?:test{_VARIANT}|\w*[uU]nitTest|jvmTest|allTests)", 1, selector=_BY_CLASS),
+    Tool("Java", "test", rf"{_GRADLE} test(?!Class|Fixt|{_VARIANT}|\w*UnitTest)[A-Z]\w*", 4, selector=_BY_CLASS),
+    Tool("Java", "test", rf"{_GRADLE} (?::?[\w-]+:)+(?:test(?:[A-Z]\w*)?|jvmTest)", NARROW, selector=_BY_CLASS),
     Tool("Java", "test", rf"{_GRADLE} check", 1.5),
     Tool("Java", "lint", rf"{_GRADLE} (?:(?:spotless|ktlint|ktfmt)Check|detekt|checkstyleMain|lintKotlin)"),
     Tool("Java", "lint", rf"{_GRADLE} lint(?:\w*Debug)?"),
@@ -123,6 +125,7 @@ TOOLS = (
     Tool("PHP", "run", r"php artisan serve", needs="artisan"),
     Tool("Elixir", "install", r"mix deps\.get"),
     Tool("Elixir", "test", r"mix test", selector="<file>:<line>"),
+    Tool("Elixir", "test", r"mix coveralls(?:\.\w+)?", 5),
     Tool("Elixir", "lint", r"mix credo"),
     Tool("Elixir", "format", r"mix format"),
     Tool("Elixir", "type check", r"mix dialyzer"),

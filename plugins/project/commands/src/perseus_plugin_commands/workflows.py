@@ -8,7 +8,7 @@ from typing import Any
 from perseus_plugin_commands.guides import WORKFLOW
 from perseus_plugin_commands.prose import Job, Mention
 from perseus_plugin_commands.shell import Call, calls
-from perseus_plugin_manifests import Folder, section, strings
+from perseus_plugin_manifests import Folder, package_manager, section, strings
 
 SERVICES = r"postgres|mysql|mariadb|redis|mongo|rabbitmq|elasticsearch|memcached"
 SECRET = "<secret>"
@@ -23,8 +23,8 @@ _OTHER_JOB = re.compile(
 _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call"})
 # Flags that lean on an earlier step, or that only fill a log.
 _ONLY_FOR_CI = (
-    r" (?:--no-(?:build|restore|daemon|transfer-progress|progress)|--colors?[= ]always|--verbose|-v+|--stacktrace|"
-    r"--verbosity \w+|--ansi|--prefer-dist|--no-suggest|"
+    r" (?:--no-(?:build|restore|sync|daemon|transfer-progress|progress)|--colors?[= ]always|--verbose|-v+|--stacktrace|"
+    r"--verbosity \w+|--ansi|--output-format[= ]github|--prefer-dist|--no-suggest|"
     r"--(?:coverage-(?:clover|cobertura|html|xml|php)|log-junit)[= ](?!-)\S+|--coverage(?:-text(?:=\S+)?)?|"
     r"(?:-p|--python) \$\{\{[^}]*python[^}]*\}\}|"
     r"--cov(?:-report|-config|-fail-under)?[= ](?!-)\S+|--cov(?:-branch|-append)?)(?= |$)"
@@ -155,11 +155,13 @@ def _is_for_a_variant(part: dict[str, Any]) -> bool:
 
 def _steps(job: Any) -> list[dict[str, Any]]:
     steps = section(job).get("steps")
-    return [section(step) for step in steps] if isinstance(steps, list) else []
+    listed = map(section, steps) if isinstance(steps, list) else ()
+    return [one for step in listed for one in _steps({"steps": step.get("parallel")}) or [step]]
 
 
 def _script(root: Folder, script: str, folder: str, file: str, job: Job, doubt: float = 0) -> Iterator[Mention]:
     here = root.at(folder)
+    script = re.sub(r"(?m)^nr ", f"{package_manager(root) or 'npm'} run ", script)  # a shorthand for any manager
     settings = "".join(f"{name}={value} " for name, value in job.variables if name in _CHOOSES_THE_CODE)
     settings = "" if "|" in settings else settings  # a matrix gives several
     for line in re.sub(r"[ \t]*\\\n\s*", " ", script).split("\n"):

@@ -75,7 +75,8 @@ class Reader(NamedTuple):
     """The usual command for `install`, `test`, `one test`, `lint`, `format`, `type check`, `build` and `run`.
 
     `also install` is given beside the install, and `prepare` has to run before the stack's code compiles.
-    `prepare to run` is needed only before the program is started.
+    `prepare to run` is needed only before the program is started, and likewise for the other purposes.
+    `database` names the server that the tests and the program need.
     """
     requirements: Callable[[Folder], Iterable[Requirement]] = lambda folder: ()
     ports: Callable[[Folder], Iterable[Services]] = lambda folder: ()

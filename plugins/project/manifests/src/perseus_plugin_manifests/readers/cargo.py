@@ -47,8 +47,10 @@ def conventions(folder: Folder) -> dict[str, str]:
 
 
 def _needed_feature(folder: Folder, data: dict[str, Any]) -> str:
-    """The flag for a crate that refuses to compile without one of several features, none of which is a default."""
+    """The flag for a crate that is nearly empty, or refuses to compile, without a feature that is not a default."""
     features = section(data, "features")
+    if "full" in features and not features.get("default"):
+        return " --features full"
     code = folder.text_of_all("build.rs", "src/lib.rs", "src/main.rs") if features else ""
     for condition, message in re.findall(_DEMANDS_A_FEATURE, code):
         names = re.findall(r'"(.+?)"', condition)

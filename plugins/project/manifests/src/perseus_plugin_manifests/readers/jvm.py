@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from perseus_core import ParseError
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, each, when
 from perseus_plugin_manifests.folders import Folder
+from perseus_plugin_manifests.sidelines import is_sideline
 
 _MAVEN_GOALS = {"spring-boot-maven-plugin": "spring-boot:run", "quarkus-maven-plugin": "quarkus:dev"}
 _GRADLE_BUILDS = ("build.gradle.kts", "build.gradle")
@@ -20,6 +21,7 @@ _GRADLE_JAVA = (
     r"(?:JavaLanguageVersion\.of\(|jvmToolchain\(|sourceCompatibility\s*=\s*(?:JavaVersion\.VERSION_|['\"])?)"
     r"(?:1[._])?(\d+)"
 )
+_REFUSES_OLDER_JAVA = r"(?:!.*isCompatibleWith\(|< *)JavaVersion\.VERSION_(\d\d)\)+ *\{\s*(?:throw|error)"
 _CATALOG_JAVA = r'(?m)^(?:jdk|java|jvm-?[tT]oolchain) *= *"(\d\d)"'
 _KOTLIN_STYLES = {"ktlint": r"org\.jlleitschuh\.gradle\.ktlint", "ktfmt": r"com\.ncorti\.ktfmt\.gradle"}
 _LINTERS = {"detekt": r"io\.gitlab\.arturbosch\.detekt", "checkstyleMain": "checkstyle"}
@@ -134,6 +136,9 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         ]
     else:
         asked = [(one, top) for one in re.findall(_GRADLE_JAVA, _script(folder))]
+        for part in _family(folder)[1:_MOST_MODULES]:
+            file = part.place(part.first(*_GRADLE_BUILDS)).removeprefix(folder.place(""))
+            asked += [(one, file) for one in re.findall(_GRADLE_JAVA, _script(part))[:1] if not is_sideline(file)]
         asked += [(one, _CATALOG) for one in re.findall(_CATALOG_JAVA, folder.text(_CATALOG)) if not asked]
         if "foojay" in folder.text_of_all("settings.gradle", "settings.gradle.kts"):
             asked = []  # Gradle downloads the one that it compiles with
@@ -141,6 +146,7 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
             (one, _DAEMON)
             for one in re.findall(r"(?s)\A(?!.*toolchainUrl).*toolchainVersion=(\d+)", folder.text(_DAEMON))
         ]
+        asked += [(one, top) for one in re.findall(_REFUSES_OLDER_JAVA, _script(folder))]
         asked += [("17", _WRAPPER)] * bool(re.search(r"gradle-(?:9|\d\d)\.", folder.text(_WRAPPER)))
     version, file = max(asked, key=lambda one: int(one[0]), default=("", top))
     yield Requirement("java", when(version, f">={version}"), folder.place(file))

@@ -48,6 +48,7 @@ class _Makefile:
         self._seen: set[str] = set()
         self._variables: dict[str, str] = {"MAKE": "make", "CURDIR": "."}
         self._prerequisites: dict[str, list[str]] = {}
+        self._evaluated: list[str] = []  # lines that can add to any target
         self._current: list[str] = []
         self._branches: list[list[dict[str, None]]] = [[{}]]  # of each open conditional, the targets of each branch
         self._has_else = [False]
@@ -68,7 +69,7 @@ class _Makefile:
     def body(self, name: str) -> str:
         before = [f"make {other}" for other in self._prerequisites[name] if other in self.recipes]
         if not (before or self.recipes[name]):  # all that it does is behind names that only make can work out
-            before = [f"make {other}" for other in self._prerequisites[name]]
+            before = [f"make {other}" for other in self._prerequisites[name]] or self._evaluated[:1]
         return "\n".join(before + [self._expanded(line).lstrip("@-+ \t") for line in self.recipes[name]])
 
     def read(self, file: str) -> None:
@@ -134,7 +135,8 @@ class _Makefile:
             elif operator != "?" or name not in self._variables:
                 self._variables[name] = value.strip()
         elif first not in _NO_RULES:
-            self.is_complete &= not re.match(r"\s*\$[({](?:eval|foreach|call)\b", line)
+            self._evaluated += re.findall(r"^\s*(\$[({](?:eval|foreach|call))\b", line)
+            self.is_complete &= not self._evaluated
             self._rule(line)
 
     def _rule(self, line: str) -> None:

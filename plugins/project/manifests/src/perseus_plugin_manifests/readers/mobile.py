@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, named, plain, when
 from perseus_plugin_manifests.folders import Folder, section
+from perseus_plugin_manifests.sidelines import is_sideline
 from perseus_plugin_manifests.stacks import STACKS
 
 
@@ -15,6 +16,7 @@ def swift_conventions(folder: Folder) -> dict[str, str]:
         return {"install": "swift package resolve", "lint": when(".swiftlint.yml" in folder.files, "swiftlint")}
     has_tests = ".testTarget" in text
     programs = re.findall(r'\.executable\(\s*name: "([\w-]+)"', text)
+    programs = [name for name in programs if not is_sideline(name)]
     return {
         "install": "swift package resolve",
         "test": when(has_tests, "swift test"),
@@ -34,8 +36,9 @@ def swift_scripts(folder: Folder) -> Iterator[Commands]:
 
 
 def swift_requirements(folder: Folder) -> list[Requirement]:
-    found = re.search(r"swift-tools-version:\s*([\d.]+)", folder.text("Package.swift"))
-    return [Requirement("swift", f">={found[1]}" if found else "", folder.place("Package.swift"))]
+    file = min(folder.glob("Package@swift-*.swift"), default="Package.swift")  # a manifest for older compilers
+    found = re.search(r"swift-tools-version:\s*([\d.]+)", folder.text(file))
+    return [Requirement("swift", f">={found[1]}" if found else "", folder.place(file))]
 
 
 def _is_flutter(folder: Folder) -> bool:

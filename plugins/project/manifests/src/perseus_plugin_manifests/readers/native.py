@@ -62,6 +62,12 @@ def _test_switch(text: str) -> str:
     """Without its options, a build has no tests for ctest to find, or lacks their framework."""
     options = re.findall(r'(?i)option\s*\(\s*(\w+)\s+"[^"]*"\s*(\w*)', text)
     found = [(name, default) for name, default in options if re.fullmatch(_TEST_OPTION, name, re.IGNORECASE)]
+    if (
+        not found
+        and re.search(r"(?i)if\s*\(BUILD_TESTING\)", text)
+        and not re.search(r"(?i)include\s*\(\s*CTest", text)
+    ):
+        found = [("BUILD_TESTING", "OFF")]  # only the CTest module turns it on
     downloads = [one for one in options if found and re.fullmatch(_DOWNLOAD_OPTION, one[0])]
     return "".join(f" -D{name}=ON" for name, default in found[:1] + downloads[:1] if default.upper() != "ON")
 

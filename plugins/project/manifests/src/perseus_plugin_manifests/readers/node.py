@@ -6,6 +6,7 @@ from typing import Any
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, main_program, named, when
 from perseus_plugin_manifests.folders import Folder, section, strings
+from perseus_plugin_manifests.readers.node_workspaces import loads_its_own_builds
 from perseus_plugin_manifests.stacks import STACKS
 
 _SIGNS = {
@@ -66,7 +67,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     runner = f"{run} {runners[0]}" if len(runners) == 1 and (is_single or folder.glob("[vj]*est.config.*")) else ""
     if runners == ["mocha"] and not (folder.glob("test/*js") or folder.glob(".mocharc*") or "mocha" in data):
         runner = ""  # it would find no tests
-    has_biome = "@biomejs/biome" in uses and folder.first("biome.json", "biome.jsonc")
+    has_biome = when("@biomejs/biome" in uses, folder.first("biome.json", "biome.jsonc"))
     settings = folder.data("tsconfig.json") if "tsconfig.json" in folder.files else {}
     has_sources = any(
         not name.endswith(".d.ts")
@@ -79,12 +80,16 @@ def conventions(folder: Folder) -> dict[str, str]:
     )
     # Without a list of exceptions `.` may be more than is meant, and Yarn would start a script of that name.
     has_prettier = "prettier" in uses - section(data, "scripts").keys() and ".prettierignore" in folder.files
+    build = when(not is_single and loads_its_own_builds(folder), f"{manager} run build")
+    # These build a package's dependencies before its task.
+    by_hand = when(not folder.first("turbo.json", "nx.json"), build)
     return {
         "install": "npm ci" if manager == "npm" and folder.first(*_SIGNS["npm"]) else f"{manager} install",
-        "prepare": _generator(folder, manager),
+        "prepare": _generator(folder, manager) or by_hand,
+        "prepare to one test": build,
         "test": runner,
         "one test": when(runner, f"{runner} <file>"),
-        "lint": when(has_biome, f"{run} biome lint")
+        "lint": when(has_biome and _lints_all(folder.data(has_biome)), f"{run} biome lint")
         or when("eslint" in uses and folder.glob("eslint.config.*"), f"{run} eslint .")
         or next((f"{run} {name}" for name in ("xo", "standard") if name in uses), ""),
         "format": when(has_prettier, f"{run} prettier --write .")
@@ -93,6 +98,11 @@ def conventions(folder: Folder) -> dict[str, str]:
         "type check": when(is_plain_typescript and settings and "references" not in settings, f"{run} tsc --noEmit"),
         "run": _program(folder, manager),
     }
+
+
+def _lints_all(biome: dict[str, Any]) -> bool:
+    linter = section(biome, "linter")
+    return linter.get("enabled") is not False and "**/*" not in strings(linter.get("ignore"))
 
 
 def _generator(folder: Folder, manager: str) -> str:

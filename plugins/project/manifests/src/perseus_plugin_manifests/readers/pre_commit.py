@@ -23,12 +23,20 @@ def hook_names(folder: Folder) -> list[str]:
 
 def hook_command(folder: Folder, *names: str) -> str:
     """How to run the first of these hooks that the project has."""
-    return next((f"pre-commit run {name} --all-files" for name in names if name in hook_names(folder)), "")
+    return next((f"{folder.once(_program)} run {name} --all-files" for name in names if name in hook_names(folder)), "")
 
 
 def conventions(folder: Folder) -> dict[str, str]:
     checks_code = any(re.fullmatch(_CHECKS_CODE, name) for name in hook_names(folder))
-    return {"lint": when(checks_code, "pre-commit run --all-files")}
+    return {"lint": when(checks_code, f"{folder.once(_program)} run --all-files")}
+
+
+def _program(folder: Folder) -> str:
+    """prek reads the same file, and a project that has moved to it installs nothing else."""
+    text = folder.text_of_all("pyproject.toml", "AGENTS.md", "CLAUDE.md", "CONTRIBUTING*", ".github/CONTRIBUTING*")
+    return (
+        "prek" if re.search(r"\bprek\b", text) and not re.search("pre-commit (?:run|install)", text) else "pre-commit"
+    )
 
 
 READER = Reader("", (_FILE,), conventions=conventions)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from perseus_plugin_manifests.databases import database_in
 from perseus_plugin_manifests.facts import Reader, main_program, when
 from perseus_plugin_manifests.folders import Folder, section, strings
 from perseus_plugin_manifests.readers.pre_commit import hook_command, hook_names
@@ -23,6 +24,7 @@ from perseus_plugin_manifests.readers.python import (
 _FOR_DEVELOPERS = ("dev", "develop", "development", "test", "tests", "testing")
 _MAKES_PACKAGES = r"\b((?:uv|hatch|flit) build)\b|-I?m build\b|pyproject-build|pipx run build|build-and-inspect-python"
 _LIST = r"(?:(?:dev|tests?)[-_/])?requirements(?:[-_./](?:base|common|dev|development|tests?|testing))?\.txt"
+_DJANGO_SETTINGS = ("*/*settings*.py", "*/settings/*.py")
 _OWN_RUNNERS = ("runtests.py", "run_tests.py", "tests/runtests.py")
 
 
@@ -57,6 +59,7 @@ def conventions(folder: Folder) -> dict[str, str]:
         or when("pyright" in tool or "pyrightconfig.json" in folder.files, python_tool(folder, "pyright"))
         or hook_command(folder, "mypy", "pyright", "basedpyright", "ty"),
         "build": _build(folder),
+        "database": when(is_django(folder), database_in(folder, r"db\.backends\.(\w+)", *_DJANGO_SETTINGS)),
         "run": when(manage and not is_test_bed, f"{manage} runserver") or _program(folder),
     }
 
@@ -86,7 +89,7 @@ def _pytest(folder: Folder) -> str:
     if not (pytest := python_tool(folder, "pytest")) or not all(python_tool(folder, one) for one in plugins):
         return ""
     own = folder.text_of_all("pyproject.toml", "pytest.ini", "setup.cfg", "conftest.py", "tests/conftest.py")
-    module = re.search(r"(DJANGO_SETTINGS_MODULE) *= *([\w.]+)", tox)
+    module = re.search(r"(?m)^(?:set_?env *=)?\s*(DJANGO_SETTINGS_MODULE) *= *([\w.]+)", tox)
     return f"{module[1]}={module[2]} {pytest}" if module and module[1] not in own else pytest
 
 
@@ -105,7 +108,8 @@ def _program(folder: Folder) -> str:
     # A library's program may need an extra, and uv installs a project only if it can be built.
     needs_more = "cli" in section(data, "project", "optional-dependencies")
     is_built = "build-system" in data or python_manager(folder) != "uv" or section(data, "tool", "uv").get("package")
-    return when(name and is_built and not needs_more, launcher(folder) + name)
+    is_a_helper = name != _name(folder) and "migrat" in str(programs.get(name))
+    return when(name and is_built and not needs_more and not is_a_helper, launcher(folder) + name)
 
 
 def names_files_for_mypy(folder: Folder) -> bool:

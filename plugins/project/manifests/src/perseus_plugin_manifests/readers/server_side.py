@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from perseus_plugin_manifests.databases import database_in
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, named, plain, when
 from perseus_plugin_manifests.folders import Folder, section, strings
 from perseus_plugin_manifests.stacks import STACKS
@@ -52,6 +53,7 @@ def ruby_conventions(folder: Folder) -> dict[str, str]:
         "type check": when(folder.has("sorbet/config"), "bundle exec srb tc"),
         "build": when("bundler/gem_tasks" in folder.text("Rakefile") and len(names) == 1, "bundle exec rake build")
         or when(main, f"gem build {main}.gemspec"),
+        "database": database_in(folder, r"adapter: *(\w+)", "config/database*yml*"),
         "prepare to run": when("ExtensionTask" in folder.text("Rakefile"), "bundle exec rake compile"),
         "run": when(rails, "bin/rails server") or when(programs, f"bundle exec {''.join(programs[:1])}"),
     }
@@ -145,6 +147,10 @@ def mix_conventions(folder: Folder) -> dict[str, str]:
         "format": when(".formatter.exs" in folder.files, "mix format"),
         "type check": when("{:dialyxir" in text, "mix dialyzer"),
         "build": "mix compile",
+        "database": when(
+            re.search(r"\b(?:database|ecto_repos):", folder.text_of_all("config/config.exs", "config/test.exs")),
+            database_in(folder, r"\{:(postgrex|myxql)\b", "mix.exs"),
+        ),
         "run": when("{:phoenix," in text and folder.glob("lib/*/endpoint.ex"), "mix phx.server"),
     }
 
