@@ -101,7 +101,7 @@ COMMANDS = {
         "test",
         None,
     ),
-    "not a task that no package has": (package({"typecheck": "turbo run types"}), "type check", None),
+    "not a task that no package has": (workspace("a.js", typecheck="turbo run types"), "type check", None),
     "not a linter that is off": (
         package({}, **tools("@biomejs/biome")) | {"biome.json": '{"linter": {"enabled": false}}'}, "lint", None
     ),
