@@ -1,6 +1,8 @@
 import os
 import socket
 
+import pytest
+
 from tests.plugins.assistants.conversation.talk import Talk, add_plugin
 
 RULES = "# Rules\n\nNever push to main.\n\n"
@@ -189,8 +191,17 @@ def test_a_conversation_parses_a_config_once_and_follows_an_edit_of_the_same_siz
     assert "2.0" in talk.prompt()
 
 
-def test_a_conversation_keeps_no_copy_of_a_config_with_a_secret(project):
-    project.write(project.perseus_home / "config.yaml", "serve:\n  auth_token: vN3kq8Zr1LpX0aTe7Yw2\n")
+@pytest.mark.parametrize(
+    "config",
+    [
+        "serve:\n  auth_token: {}\n",
+        "foreign:\n  bearer_tokens:\n    https://a.example/context: {}\n",
+        "redaction:\n  include_defaults: false\nllm:\n  api_key: {}\n",
+        "redaction:\n  enabled: false\nllm:\n  url: https://me:{}@a.example\n",
+    ],
+)
+def test_a_conversation_keeps_no_copy_of_a_config_with_a_secret(project, config):
+    project.write(project.perseus_home / "config.yaml", config.format("vN3kq8Zr1LpX0aTe7Yw2"))
     project.write_source("Hello\n")
     assert "Hello" in Talk(project).start()
     [state] = (project.perseus_home / "cache" / "conversations").iterdir()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
 from contextlib import suppress
 from functools import cache
@@ -128,12 +129,18 @@ class Dispatcher:
         self._allow(budget_of(engine))
         if (parsed := engine.config.parsed()).keys() != kept.keys():
             kept.clear()
-            kept |= {text: json.dumps(values) for text, values in parsed.items() if engine.redact(text) == text}
+            kept |= {text: json.dumps(values) for text, values in parsed.items() if not _has_secret(engine, text)}
         return engine
 
     def _allow(self, budget: float) -> None:
         self._budget = budget
         self._answer.end_after(self._began + budget)
+
+
+def _has_secret(engine: Engine, config: str) -> bool:
+    """Also where the user has switched masking or its rules off, and where the secret stands a level below its name."""
+    keys = re.findall(r"""\b(\w++)["']? *:""", config)
+    return any(map(engine.is_secret_name, keys)) or bool(engine.redactor.find(config))
 
 
 def _has_own_hook(payload: Payload, workspace: Path) -> bool:
