@@ -148,6 +148,8 @@ def test_a_folder_that_is_not_trusted_yet(project, hindrances, host):
         ("gemini-cli", "../.gemini/settings.json", '{"hooksConfig": {"enabled": false}}', 0, "hooksConfig.enabled"),
         ("gemini-cli", "../.gemini/settings.json", '{"mcp": {"allowed": ["other"]}}', 1, "mcp.allowed"),
         ("qwen-code", "../.qwen/settings.json", '{"mcp": {"excluded": ["per*"]}}', 1, "disabled"),
+        ("opencode", "../.config/opencode/opencode.json", '{"tools": {"perseus*": false}}', 1, "`tools.perseus*`"),
+        ("opencode", "../.config/opencode/opencode.json", '{"tools": {"perseus_*": false}}', 1, "`tools.perseus_*`"),
         ("copilot", "../.copilot/settings.json", '{"disableAllHooks": true}', 0, "disableAllHooks"),
     ],
 )

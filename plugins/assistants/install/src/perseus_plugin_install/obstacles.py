@@ -18,7 +18,11 @@ _SWITCHES: dict[tuple[str, Part], tuple[tuple[str, bool], ...]] = {
     ("gemini-cli", "hook"): (("hooksConfig.enabled", False),),
     ("qwen-code", "hook"): (("disableAllHooks", True),),
     ("copilot", "hook"): (("disableAllHooks", True),),
-    ("opencode", "server"): ((f"mcp.{SERVER}.enabled", False),),
+    ("opencode", "server"): (
+        (f"mcp.{SERVER}.enabled", False),
+        (f"tools.{SERVER}*", False),
+        (f"tools.{SERVER}_*", False),
+    ),
     ("hermes", "server"): ((f"mcp_servers.{SERVER}.enabled", False),),
 }
 _EXCLUDED_SERVERS = {
