@@ -41,6 +41,14 @@ def test_copilot_is_told_once_whichever_of_its_first_two_hooks_wins(project, sta
     assert (told(first, "old-branch"), told(resumed, "old-branch"), told(resumed, "new-branch")) == (1, 0, 1)
 
 
+def test_gemini_is_told_again_after_a_compaction_that_also_updates_its_list_of_files(start):
+    assistant = start("gemini-cli")
+    for prompt in ("FIRST_PROMPT", "SECOND_PROMPT"):
+        assistant.ask(prompt, [LONG_ANSWER], resume=prompt == "SECOND_PROMPT")
+    *_, last = assistant.ask("THIRD_PROMPT", [assistant.create("new.txt", "x"), *assistant.compaction()], resume=True)
+    assert ("MOCK_SUMMARY" in last.text, told(last, "old-branch")) == (True, 1)
+
+
 def test_a_subagent_is_told_too(assistant):
     requests = assistant.ask("MAIN_PROMPT", assistant.subagent("SUB_TASK"))
     own = [request for request in requests if "SUB_TASK" in request.text and "MAIN_PROMPT" not in request.text]

@@ -48,14 +48,15 @@ def test_held_is_each_models_own_and_notes_last_for_the_conversation(project):
     assert Talk(project, identifier="two").start() == "start/new 1 of 1"
 
 
-def test_a_start_without_an_event_comes_with_the_next_answer(project):
+@pytest.mark.parametrize("patch", ['{"$patch":{"removeIds":["a"]}}', '{"$patch":{"updates":[{}],"removeIds":["a"]}}'])
+def test_a_start_without_an_event_comes_with_the_next_answer(project, patch):
     add_plugin(project, "counter", COUNT, "start", "prompt")
     transcript = project.write("../chat.jsonl", '{"$patch":{"removeIds":["long ago"]}}\n')
     talk = Talk(project, "gemini-cli")
     talk.always["transcript_path"] = str(transcript)
     assert talk.prompt() == "start/new 1 of 1\n\nprompt/ 2 of 2"
     assert talk.hears("tool") == ""
-    transcript.write_text(transcript.read_text() * 2)
+    transcript.write_text(transcript.read_text() + patch + "\n")
     assert talk.hears("tool") == "start/compaction 1 of 3"
     spawn = talk.reply("start", "subagent", tool_name="invoke_agent", tool_input={"prompt": "Look"})
     assert spawn["hookSpecificOutput"]["tool_input"] == {"prompt": "start/subagent 1 of 4\n\nLook"}

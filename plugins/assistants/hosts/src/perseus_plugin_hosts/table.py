@@ -83,7 +83,7 @@ _WITH_HOOK = (
             personal="~/.gemini/settings.json",
             drops_start=True,
             restarts=False,
-            compaction_mark='{"$patch":{"removeIds"',
+            compaction_mark='"removeIds":["',  # not always the first key of its patch
         ),
         mcp=Mcp(".gemini/settings.json", personal="~/.gemini/settings.json"),
         signs=("GEMINI.md", ".gemini", "~/.gemini"),
