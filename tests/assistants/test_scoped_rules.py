@@ -23,6 +23,15 @@ def test_each_rule_is_absent_at_first_and_then_present_exactly_once(project, ass
     assert "RULE_FOR_SQL" not in last.text
 
 
+def test_a_rule_that_geminis_subagent_got_still_reaches_the_main_model(project, start):
+    assistant = start("gemini-cli")
+    project.write(".cursor/rules/python.mdc", RULES[".cursor/rules/python.mdc"])
+    launch, end = assistant.subagent("SUB_TASK")
+    read = assistant.read("src/app.py")
+    requests = assistant.ask("Look", [launch, read, end, read])
+    assert [request.text.count("RULE_FOR_CURSOR") for request in requests] == [0, 0, 1, 0, 1]
+
+
 def test_claude_code_loads_a_nested_agents_file_itself_where_the_root_has_no_claude_file(project, start):
     assistant = start("claude-code")
     project.write("src/AGENTS.md", "RULE_IN_AGENTS\n")

@@ -62,6 +62,17 @@ def test_a_start_without_an_event_comes_with_the_next_answer(project, patch):
     assert spawn["hookSpecificOutput"]["tool_input"] == {"prompt": "start/subagent 1 of 4\n\nLook"}
 
 
+@pytest.mark.parametrize("end", [{"kind": "tool", "tool_name": "invoke_agent"}, {"kind": "pause", "cause": "turn"}])
+def test_the_tools_of_geminis_subagent_are_its_own_until_it_or_the_turn_ends(project, end):
+    add_plugin(project, "who", "return moment.subagent or 'main'", "tool")
+    talk = Talk(project, "gemini-cli")
+    talk.prompt()
+    talk.reply("start", "subagent", tool_name="invoke_agent", tool_input={"prompt": "Look"})
+    assert talk.hears("tool", tool_name="read_file") == "unnamed"
+    talk.reply(**end)
+    assert talk.hears("tool", tool_name="read_file") == "main"
+
+
 def test_cursor_hears_nothing_at_a_prompt_and_is_told_after_the_next_tool(project):
     add_plugin(project, "counter", COUNT, "start", "prompt")
     talk = Talk(project, "cursor")

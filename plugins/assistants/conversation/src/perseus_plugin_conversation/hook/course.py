@@ -23,7 +23,7 @@ class Course:
         self._began = began
         self._models: dict[str, Any] = state.setdefault("held", {})
         is_anonymous = payload.cause() == "subagent" and not payload.subagent
-        self.subagent = "unnamed" if is_anonymous else payload.subagent
+        self.subagent = "unnamed" if self._is_delegated() or is_anonymous else payload.subagent
         self.notes: dict[str, Any] = state.setdefault("notes", {})
         self.parsed_config: dict[str, str] = state.setdefault("config", {})
         """As JSON, by its text, each config file that holds no secret. The YAML parser is slow to load."""
@@ -81,6 +81,21 @@ class Course:
     def set_aside(self, start: str) -> None:
         """Sent with the prompt, a start would stay in the history, and be stale after a resume."""
         self._state["prepared"] = [start, self._payload.timestamp]
+
+    def _is_delegated(self) -> bool:
+        """Gemini CLI reports a subagent's tools as the main model's. They end before the tool that runs it does."""
+        event, tool = self._payload.event, self._payload.text("tool_name")
+        assert event is not None
+        running: list[str] = self._state.get("delegating", [])
+        if event.joins_argument:
+            self._state["delegating"] = [*running, tool]
+        elif event.kind != "tool":  # a call that was refused or interrupted reports no end
+            running.clear()
+        elif tool in running:
+            running.remove(tool)
+        else:
+            return bool(running)
+        return False
 
     def _was_prepared_for(self, kind: Kind) -> bool:
         """Whether an early prompt has done this event's work: it is that prompt's twin, or its start."""
