@@ -29,6 +29,14 @@ def test_hooks_in_the_users_settings_too_answer_once(project, start, name):
     assert request.text.count("Branch: `old-branch`") == 1
 
 
+@pytest.mark.parametrize("name", ["qwen-code", "opencode"])
+def test_the_first_run_changes_no_file_that_install_wrote(project, start, name):
+    assistant = start(name)
+    project.commit()
+    assistant.ask("Hello")
+    assert project.git("status", "--porcelain") == ""
+
+
 def test_a_teammate_without_perseus_sees_no_hook_error(project, start):
     assistant = start("claude-code")
     (project.perseus_home / "bin/perseus").unlink()

@@ -84,6 +84,23 @@ def test_each_host_gets_working_entries_and_loses_them_again(project, launcher, 
     assert [path.name for path in project.root.iterdir()] == [".perseus"]
 
 
+@pytest.mark.parametrize(
+    ("host", "file", "key"),
+    [("qwen-code", ".qwen/settings.json", "$version"), ("opencode", "opencode.json", "$schema")],
+)
+def test_a_new_file_has_the_key_that_its_host_would_add_and_an_older_file_keeps_its_own(project, host, file, key):
+    project.write_source("Live fact.\n")
+    succeed(project, "install", host)
+    value = load(project.root / file)[key]
+    succeed(project, "uninstall", host)
+    assert not (project.root / file).exists()
+    for settings in ({key: value}, {"model": "mine"}):
+        project.write(file, original := json.dumps(settings, indent=2))
+        succeed(project, "install", host)
+        succeed(project, "uninstall", host)
+        assert (project.root / file).read_text() == original
+
+
 def test_installing_twice_keeps_other_keys_and_makes_one_entry(project):
     theirs = {"matcher": "startup", "hooks": [{"type": "command", "command": "other hook claude-code"}]}
     text = json.dumps({"model": "opus", "hooks": {"SessionStart": [theirs], "Notification": []}}, indent=4)

@@ -105,6 +105,8 @@ class Mcp(NamedTuple):
     waiting: Mapping[str, Any] = {}
     """Keys at the top of the file that make the host wait for a server."""
     strips_environment: bool = False
+    marks: Mapping[str, Any] = {}
+    """Keys that the host itself writes into a file that lacks them."""
 
     def entry(self, argv: list[str]) -> dict[str, Any]:
         start = {"command": argv} if self.command_is_list else {"command": argv[0], "args": argv[1:]}

@@ -108,7 +108,7 @@ _WITH_HOOK = (
             windows_shell="bash",
             extra={"shell": "bash"},
         ),
-        mcp=Mcp(".qwen/settings.json", personal="~/.qwen/settings.json"),
+        mcp=Mcp(".qwen/settings.json", personal="~/.qwen/settings.json", marks={"$version": 4}),
         signs=("QWEN.md", ".qwen", "~/.qwen"),
         home=("~/.qwen", "QWEN_HOME"),
         aliases=("qwen",),
@@ -234,7 +234,12 @@ _WITH_HOOK = (
             drops_start=True,
         ),
         mcp=Mcp(
-            "opencode.json", "mcp", {"type": "local"}, command_is_list=True, personal="~/.config/opencode/opencode.json"
+            "opencode.json",
+            "mcp",
+            {"type": "local"},
+            command_is_list=True,
+            personal="~/.config/opencode/opencode.json",
+            marks={"$schema": "https://opencode.ai/config.json"},
         ),
         nested=(("AGENTS.md",), ("CLAUDE.md",)),
         signs=("opencode.json", "opencode.jsonc", ".opencode", "~/.config/opencode"),

@@ -40,9 +40,12 @@ def variables_key(host: Host) -> str:
 def add_server(file: ConfigFile, host: Host, engine: Engine, start: list[str], *, lean: bool) -> None:
     mcp = host.mcp
     assert mcp is not None
+    is_new = not file.data
     for key, value in mcp.waiting.items():
         file.data.setdefault(key, value)
     entry = section(file, dict, mcp.key, SERVER)
+    if is_new:  # or the host's first run would change a file that has just been committed
+        file.data |= mcp.marks
     if entry and not server_argv(entry):
         raise file.error(f"its server named {SERVER} does not run `perseus mcp serve`", "rename that server")
     if start == ["perseus"] and server_argv(entry)[: len(THROUGH_SHELL)] == THROUGH_SHELL:
@@ -62,7 +65,11 @@ def add_server(file: ConfigFile, host: Host, engine: Engine, start: list[str], *
 def remove_server(file: ConfigFile, host: Host) -> None:
     assert host.mcp is not None
     if server_argv(peek(file.data, host.mcp.key, SERVER)):
+        began_with_ours = next(iter(file.data)) == host.mcp.key
         del file.data[host.mcp.key][SERVER]
         prune(file.data, host.mcp.key)
         for key in [key for key, value in host.mcp.waiting.items() if file.data.get(key) == value]:
             del file.data[key]
+        if began_with_ours and file.data.keys() - {"hooks"} == host.mcp.marks.keys():
+            for key in host.mcp.marks:
+                del file.data[key]
