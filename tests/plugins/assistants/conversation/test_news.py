@@ -208,6 +208,19 @@ def test_a_conversation_keeps_no_copy_of_a_config_with_a_secret(project, config)
     assert b"vN3kq8Zr1LpX0aTe7Yw2" not in state.read_bytes()
 
 
+def test_a_config_that_breaks_in_mid_conversation_is_told_once(project):
+    project.write("version.txt", "1.0")
+    project.write_source("@read version.txt\n")
+    talk = Talk(project)
+    talk.start()
+    project.write(".perseus/config.yaml", "hook: [\n")
+    project.write("version.txt", "2.0")
+    assert "may be out of date" in talk.prompt()
+    assert (talk.prompt(), "config.yaml" in talk.stderr) == ("", True)
+    project.write(".perseus/config.yaml", "hook: {}\n")
+    assert "2.0" in talk.prompt()
+
+
 def test_news_holds_only_what_changed(project):
     project.write("a.txt", "A")
     project.write_source(

@@ -1,9 +1,14 @@
 """The context's own answers to the moments. Each imports only what it needs."""
 
-from perseus_core import hookimpl
-from perseus_plugin_conversation.moment import Moment
+import sys
+
+from perseus_core import ConfigError, hookimpl, visible
+from perseus_plugin_conversation.moment import Moment, Rendered
+from perseus_plugin_conversation.settings import FAILURE_PREFIX
 
 KEY = "context"
+_WARNED = "context.warned"
+_CUT_OFF = "Perseus cannot read its config, so what it told you earlier may be out of date. `perseus render` says why."
 
 
 @hookimpl(tryfirst=True)
@@ -13,13 +18,8 @@ def perseus_moment(moment: Moment) -> str | None:
 
         return at_start(moment)
     if moment.kind == "prompt":
-        from perseus_plugin_conversation.context.checking import may_have_news
-
-        if moment.room and KEY in moment.held and may_have_news(moment, moment.held[KEY].get("watches")):
-            from perseus_plugin_conversation.context.delivery import at_prompt
-
-            return at_prompt(moment)
-    elif moment.kind == "tool":
+        return _at_prompt(moment) if moment.room and KEY in moment.held else None
+    if moment.kind == "tool":
         if "perseus" in moment.tool.name.lower() or "perseus " in moment.tool.command:
             moment.notes.setdefault(KEY, {})["changed"] = "stores"
         elif moment.tool.action in ("edit", "shell"):
@@ -32,3 +32,19 @@ def perseus_moment(moment: Moment) -> str | None:
 
         after_own_changes(moment, moment.notes[KEY].pop("edited", []), in_stores=changed == "stores")
     return None
+
+
+def _at_prompt(moment: Moment) -> str | None:
+    from perseus_plugin_conversation.context.checking import may_have_news
+
+    is_warned = moment.held.pop(_WARNED, False) or not moment.held[KEY]  # a failed start has said so
+    try:
+        if not may_have_news(moment, moment.held[KEY].get("watches")):
+            return None
+        from perseus_plugin_conversation.context.delivery import at_prompt
+
+        return at_prompt(moment)
+    except ConfigError as error:
+        print(FAILURE_PREFIX + visible(str(error)), file=sys.stderr)
+        moment.held[_WARNED] = True
+        return None if is_warned else Rendered(_CUT_OFF)
