@@ -54,6 +54,27 @@ NOTES = {
         "test",
         "AGENTS.md first runs `make start`",
     ),
+    "a step in another folder": (
+        RUST | {"it/a.yml": "", "AGENTS.md": "```\ncd it && docker compose up -d\ncd .. && cargo test\n```"},
+        "test",
+        "AGENTS.md first runs `cd it && docker compose up -d`",
+    ),
+    "a build that tests": (GRADLE | workflow("./seed.sh", "./gradlew test"), "build", "runs the tests too"),
+    "a device": (
+        GRADLE | {"Makefile": "test:\n\t./gradlew test connectedDebugAndroidTest"},
+        "test",
+        "needs an Android device",
+    ),
+    "generated Dart": (
+        {"pubspec.yaml": "name: a", "test/a_test.dart": "", ".gitignore": "*.g.dart"},
+        "test",
+        "after `dart run build_runner build`",
+    ),
+    "an extension that uv leaves out": (
+        UV | {"pyproject.toml": UV["pyproject.toml"] + "[tool.maturin]\n[tool.uv]\npackage = false"},
+        "test",
+        "after `uv run maturin develop`",
+    ),
     "flags that one script gives another": (
         {"composer.json": json.dumps({"scripts": {"cs": "php-cs-fixer fix", "lint": "@cs --dry-run"}}), "a.php": ""},
         "lint",
@@ -110,6 +131,26 @@ COMMANDS = {
     "not a tool in a folder that is not there": (
         {"composer.json": "{}", "a.php": "", "Makefile": "format:\n\tphp cs/vendor/bin/phpcbf"}, "format", None
     ),
+    "one of several solutions": (
+        {"Aot.sln": '"X.csproj"', "Shop.sln": '"Shop.Api.csproj"', "a.cs": "", "AGENTS.md": "Run `dotnet build`."},
+        "build",
+        "dotnet build Shop.sln",
+    ),
+    "not a Python that was dropped": (
+        {"pyproject.toml": "[project]\nrequires-python = '>=3.10'", "tox.ini": "[tox]"}
+        | {"AGENTS.md": "Run `tox -e py39`."},
+        "test",
+        None,
+    ),
+    "not a hook that was renamed": (HOOKS | {"Makefile": "fmt:\n\tpre-commit run ruff -a"}, "format",
+                                    "pre-commit run black --all-files"),
+    "not only the tests in a browser": (
+        package({"test": "playwright test", "test:unit": "vitest run"}, **tools("vitest", "playwright")),
+        "one test",
+        "npm run test:unit -- <file>",
+    ),
+    "not a build that formats its output": (package({"build:types": "tsc && prettier -w types"}), "format", None),
+    "not the checks as the way to run": ({"deno.json": '{"tasks": {"dev": "deno lint && deno test"}}'}, "run", None),
     "not an update as the way to run": (package({"up": "taze"}), "run", None),
     "not the build as the way to run": (package({"dev": "npm run build", "build": "node make.js"}), "run", None),
 }  # fmt: skip

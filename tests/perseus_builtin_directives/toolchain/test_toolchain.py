@@ -131,6 +131,12 @@ def test_a_tool_that_a_briefed_script_calls_is_looked_for(machine):
     assert "rust 1.90.0 (CI uses stable)" in lines[-1]
 
 
+def test_a_cargo_command_is_looked_for_unless_it_is_an_alias(machine):
+    files = {"Cargo.toml": "[package]", "src/lib.rs": "", "Makefile": "build:\n\tcargo lbuild"}
+    found = "\n".join(machine(files | {".cargo/config.toml": "[alias]\nformat = 'fmt'"}))
+    assert ("`cargo-lbuild` (for build)" in found, "cargo-format" in found) == (True, False)
+
+
 def test_a_workspace_needs_the_newest_rust_of_its_crates(machine):
     crates = {f"crates/{minor}/Cargo.toml": f"[package]\nrust-version = '1.{minor}'" for minor in (9, 87)}
     files = {"Cargo.toml": "[workspace]\nmembers = ['crates/*']", "crates/9/src/lib.rs": ""}
@@ -298,6 +304,16 @@ def test_a_tool_that_an_extra_brings_is_cured_by_the_install(project, machine):
             {"build.gradle": "", "A.java": "", "gradle/gradle-daemon-jvm.properties": "toolchainVersion=21"},
             {"java": "'version \"17.0.1\"'"},
             "gradle-daemon-jvm.properties needs >=21",
+        ),
+        (
+            {"build.gradle": "", "core/build.gradle": "jvmToolchain(21)", "core/A.java": ""},
+            {"java": "'version \"17.0.1\"'"},
+            "core/build.gradle needs >=21",
+        ),
+        (
+            {"build.gradle": "if (JavaVersion.current() < JavaVersion.VERSION_21) {\n  throw e\n}", "A.java": ""},
+            {"java": "'version \"17.0.1\"'"},
+            "build.gradle needs >=21",
         ),
         (
             {"package.json": '{"engines": {"node": ">=20"}}', "a.js": ""}

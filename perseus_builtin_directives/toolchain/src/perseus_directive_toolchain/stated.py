@@ -112,7 +112,7 @@ def _in_ci(folder: Folder, tool: str, *, is_declared: bool) -> Requirement | Non
     references = {name for value in values for name in re.findall(r"\b(?:matrix|env)\.(?:[\w-]+\.)*([\w-]+)", value)}
     values += [value for name in sorted(references) for value in _values(text, name)]
     values = [value for value in values if not re.search(r"\b(?:matrix|env)\.", value)]
-    numbers = [number for value in values for number in re.findall(_NUMBER, re.sub(r"#.*|\+[\w.]+", "", value))]
+    numbers = [number for value in values for number in re.findall(_NUMBER, re.sub(r"#.*|\+[\w.]+|lts/\S+", "", value))]
     numbers = [number.removeprefix("1.") for number in numbers] if tool == "java" else numbers
     if tool == "dotnet":  # the older ones are only runtimes for the tests
         numbers = sorted(numbers, key=float)[-1:]

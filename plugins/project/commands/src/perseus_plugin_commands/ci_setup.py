@@ -1,6 +1,5 @@
 """What CI sets up before it runs a command. Without that, the command may fail on a fresh clone."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from perseus_plugin_commands.habits import in_all
 from perseus_plugin_commands.names import purpose_of_name
 from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.shell import Call, calls
-from perseus_plugin_commands.steps import GENERATES, left_undone, quoted, sets_up
+from perseus_plugin_commands.steps import GENERATES, left_undone, quoted, sets_up, started_from
 from perseus_plugin_commands.tools import tools_of
 from perseus_plugin_commands.workflows import FOR_CI_ALONE, GEMFILE, SECRET, SERVICES
 
@@ -106,8 +105,7 @@ def _steps_before(run: Mention, command: Candidate, evidence: Evidence) -> Itera
     earlier = evidence.in_ci[: evidence.in_ci.index(run)]
     for step in (one for one in earlier if (one.file, one.job.name) == (run.file, run.job.name)):
         if step.job.condition in ("", run.job.condition) and _may_be_needed(step, command, evidence):
-            folder = posixpath.relpath(f"/{step.folder}", f"/{evidence.folder.path}")
-            yield step.call._replace(text=f"cd {folder} && " * (folder != ".") + step.call.text)
+            yield started_from(evidence.folder.path, step)
 
 
 def _may_be_needed(step: Mention, command: Candidate, evidence: Evidence) -> bool:

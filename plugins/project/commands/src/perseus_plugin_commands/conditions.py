@@ -16,6 +16,7 @@ from perseus_plugin_commands.steps import GENERATES, left_undone, quoted
 from perseus_plugin_commands.tools import STARTS_A_SERVER, tools_of
 
 AS_ALL_TESTS = "set up as for all tests"
+_TESTS_TOO = r"^(?!.*(?:skip| -x )).*(?:gradlew?.* build|mvnw?.* (?:package|install|verify))\b"
 _OWN_WAY = r"(?:make|just|task|\./(?!gradlew|mvnw|bazel)\S+) (?:\S+ )*tests?\b"
 _ONE_AT_A_TIME = ("--test-threads", "--runInBand", "--max-cases", "--concurrency")
 
@@ -35,6 +36,8 @@ class Conditions:
             words_for_tests, in_ci_for_tests = self._set_up(test)
             if command.purpose == "one test" and words_for_tests:
                 return [AS_ALL_TESTS]
+            if words_for_tests and command.purpose == "build" and re.search(_TESTS_TOO, command.line):
+                return ["runs the tests too"]
             if len(in_ci.steps) > 1 and in_ci.steps == in_ci_for_tests.steps:
                 return ["set up as for the tests"]
         found = [words, _run_otherwise(command, self._evidence)]

@@ -59,10 +59,10 @@ class Equipment:
             return not has_several_programs(self.folder)
         if tool.stack == "Go" and tool.purpose != "install" and call.core.startswith("go ") and "." not in arguments:
             return bool(self.folder.matching("*.go"))
-        if tool.stack == ".NET" and not self.folder.matching(*STACKS[".NET"]):
-            return any(self.folder.has(word) for word in arguments.split())  # it has to be told where the projects are
+        if tool.stack == ".NET" and tool.purpose != "run" and len(self.folder.matching(*STACKS[".NET"])) != 1:
+            return any(self.folder.has(word) for word in arguments.split())  # it has to be told which project
         if tool.stack == ".NET" and tool.purpose == "run":
-            return "--project" in arguments or bool(self.folder.matching("*proj"))
+            return any(map(self.folder.has, arguments.split())) or bool(self.folder.matching("*proj"))
         if "phpunit" in call.words[0] and re.fullmatch(r"(?:--filter.*)?", arguments):
             return bool(self.folder.glob("phpunit*"))  # or nothing tells it where the tests are
         if re.fullmatch(r"mypy(?: --(?!config)[\w-]+)*", call.core):

@@ -9,7 +9,7 @@ from perseus_plugin_commands.candidates import Candidate, Evidence
 from perseus_plugin_commands.guides import ASIDE
 from perseus_plugin_commands.prose import Mention, Section
 from perseus_plugin_commands.shell import Call
-from perseus_plugin_commands.steps import left_undone, quoted, sets_up
+from perseus_plugin_commands.steps import left_undone, quoted, sets_up, started_from
 
 POINTS_TO_A_SECTION = "needs set-up: see"
 _TITLES = {
@@ -42,7 +42,7 @@ _OF_SOMETHING_ELSE = (
     r"(?i)pull request|\bPRs?\b|commit|submit|\bpush|\bchang|coverage|\bif\b|\bwhen\b|optional|production|\bwrit|"
     r"\bno \w+ (?:needed|required)|"
     r"\b(?:no|not|without|never) (?:need|requir|have to|necess)|n[’']t\b|as needed|just need|maybe|"
-    r"integration|e2e|end.to.end|acceptance|functional|submodule|snapshot|debug log|`dotnet build`|"
+    r"integration|e2e|end.to.end|acceptance|functional|submodule|snapshot|debug log|documentation|`\w+ build`|"
     r"(?:install|have)\w* (?:[\w'’]+ ){0,3}(?:dependencies|requirements)(?! and build)|"
     r"\b(?:tox|nox|pytest|pyenv|autoload|versions?)\b|^\||"
     r"by default|^\W*(?:it|this|that|they)\b(?! (?:project|repo|app))"
@@ -139,7 +139,7 @@ def _steps(section: Section, command: Candidate, evidence: Evidence) -> Iterator
             and not is_foreign
             and not evidence.interpreter.meaning(one.call, one.label)
         ):
-            yield one.call
+            yield started_from(evidence.folder.path, one)
     if command.purpose == "run" and command.meaning.runner == "npm":
         # Installing, building and starting are a sequence, where other scripts are a list to choose from.
         said = [one for one in section.entries if isinstance(one, Mention)]

@@ -60,7 +60,7 @@ _NEEDS_ARGUMENTS = (
     r"(?:exit|[uU]sage)"
 )
 DELEGATES = r"(?<![\w-])(?:turbo|lerna|nx run-many)\b|pnpm .*(?:-r|--recursive|--parallel)\b|workspaces"
-_ONLY_CHECKS = 4.6  # so much that any formatter that writes wins
+_ONLY_CHECKS = 7.2  # so much that any formatter that writes wins
 _ONLY_STAGED = r"git diff.* --(?:cached|staged)|lint-staged|pretty-quick"
 _MOST_STEPS = 60
 
@@ -200,7 +200,7 @@ class Interpreter:
         words = call.words[1:] if call.words[0] in ("bash", "sh", "python", "python3", "node") else call.words
         path = posixpath.normpath(words[0]) if words else ""
         is_own = re.fullmatch(
-            r"(?:(?:\.?\w+/)?(?:(?:dev-)?scripts?|bin|hack|tools|ci|dev|tests?)/)?[\w-]+(?:\.(?:sh|py|[mc]?[jt]s))?",
+            r"(?:(?:\.?\w+/)?(?:(?:dev-)?[sS]cripts?|bin|hack|tools|ci|dev|tests?)/)?[\w-]+(?:\.(?:sh|py|[mc]?[jt]s))?",
             path,
         )
         if is_own and ("/" in words[0] or words != call.words) and self.folder.glob(path):

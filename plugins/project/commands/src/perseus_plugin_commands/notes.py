@@ -41,6 +41,7 @@ _SERVERS = (
 def programs_of(line: str, meaning: Meaning) -> list[str]:
     """What the shell must find: the line's own, and well-known tools that its script calls and does not install."""
     text = f"{line}\n{meaning.text if meaning.script and line.startswith(meaning.script.line.split()[0]) else ''}"
+    text = meaning.text if meaning.runner == "cargo" else text  # an alias is no program
     found = [f"cargo-{one}" if one else other for one, other in re.findall(_INSTALLED_APART, text)]
     inner = [] if re.search(r"\b(?:go|cargo|brew) (?:b?install|get)\b|\bcurl ", text) else found
     return list(dict.fromkeys([*(call.program for call in calls(line)), *inner]))
@@ -59,6 +60,7 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], folder: Fo
     notes: dict[str, object] = {
         "after the build": ("test" in purpose and _needs_the_build(line, candidate.meaning, folder))
         or (is_check and is_built_apart and re.search(_READS_THE_BUILD, text) and "build" not in "".join(conditions)),
+        "needs an Android device": re.search(r"\bconnected\w*(?:AndroidTest|Check)\b", text),
         "needs Docker": is_check and re.search(_IN_A_CONTAINER, candidate.meaning.text) and "\nif " not in text,
         "`ctest -N` lists the names": re.search(r"^ctest .*-R <", line),
         "after `docker compose up -d`": re.search(r"^docker.compose exec ", line),

@@ -9,7 +9,7 @@ from perseus_plugin_commands.meaning import Interpreter
 from perseus_plugin_commands.provisions import OWN_ENVIRONMENTS
 from perseus_plugin_commands.selecting import for_one_test
 from perseus_plugin_commands.shell import Call, calls
-from perseus_plugin_commands.tools import Tool
+from perseus_plugin_commands.tools import NARROW, Tool
 from perseus_plugin_manifests import Folder, conventions_of, node_launcher
 
 _HAND_ARGUMENTS_ON = ("npm", "composer", "deno", "mix", "poe", "pdm")
@@ -59,6 +59,7 @@ def _derived(test: Candidate, interpreter: Interpreter) -> Candidate | None:
         line = _through_script(test, *step, interpreter.folder) or _by_the_tool(test, *step, interpreter)
     # A guide's own example is safer than a step taken out of its script.
     cost = max(test.cost + 1.5, 2 if test.meaning.script and not line.startswith(test.line) else 0)
+    cost += NARROW * bool(step and "playwright" in step[1].pattern)  # it knows only the tests in a browser
     cost = CONVENTION + 1 if test.line.endswith("tox") else cost  # pytest by itself is quicker, if it is installed
     source = USUAL if test.source == USUAL else DERIVED
     return test._replace(purpose="one test", line=line, source=source, cost=cost) if line else None
@@ -79,7 +80,7 @@ def _has_its_own_way(test: Candidate, guess: Candidate) -> bool:
     is_readable = test.meaning.script and test.meaning.runner not in (*OWN_ENVIRONMENTS, "rake")
     text = f"{test.line}\n{test.meaning.text}".replace("py.test", "pytest")
     uses = (line.partition(tool)[0] for line in text.split("\n") if tool in line)
-    return bool(is_open and is_readable) and all(re.search(r"^\w+=|\.(?:py|sh|js) ", before) for before in uses)
+    return bool(is_open and is_readable) and all(re.search(r"^\w+=|^docker|\.(?:py|sh|js) ", before) for before in uses)
 
 
 def _tests_a_build(test: Candidate) -> bool:
@@ -99,7 +100,7 @@ def as_template(candidate: Candidate, folder: Folder) -> str:
     """A guide's example, with a placeholder for a file that it made up."""
 
     def placeholder(found: re.Match[str]) -> str:
-        return found[0] if folder.has(found[0]) else "<file>"
+        return found[0] if folder.has(found[0]) or "vendor/" in found[0] else "<file>"
 
     line = re.sub(r"(?<= )[\w./-]*\w\.(?:py|[cm]?[jt]sx?|rb|php|exs|dart)\b(?![\w.>])", placeholder, candidate.line)
     return re.sub(r"<file>:\d+", "<file>:<line>", line)

@@ -2,12 +2,13 @@
 
 import re
 from fnmatch import fnmatchcase
+from itertools import product
 
 from perseus_plugin_commands.briefing import BROUGHT_BY_PIP, PYTHON_CHECKERS
 from perseus_plugin_commands.names import purpose_of_name
 from perseus_plugin_commands.purposes import Meaning
 from perseus_plugin_commands.shell import NEEDS_A_TERMINAL, Call, calls
-from perseus_plugin_manifests import LOCK_FILES, Folder, python_manager, scripts_of, section
+from perseus_plugin_manifests import LOCK_FILES, Folder, python_manager, requirements_of, satisfies, scripts_of, section
 
 PYTHON_PROGRAMS = (*BROUGHT_BY_PIP, "poe")
 PHP_PROGRAMS = {name: name for name in ("phpunit", "pest", "paratest", "php-cs-fixer", "pint", "psalm")}
@@ -32,6 +33,11 @@ _DEPENDENCIES = (
     (r"mix dialyzer", "dialyx", ("mix.exs",)),
     (r"pnpm exec (eslint|prettier|vitest|jest|mocha|biome|oxlint)", "", ("package.json",)),
 )
+# A file, and a name in a command that has to stand in it.
+_NAMED_IN = {
+    "Appraisals": r"\bappraisal (?!install)([\w.-]+) (?:rake|rspec)",
+    ".pre-commit-config.yaml": r"\b(?:pre-commit|prek) run (\w[\w-]*)",
+}
 _ANY_PYTHON = r"py(?:py|thon)?[\d.]*t?|[\d.]+t?|ALL"
 
 
@@ -46,8 +52,8 @@ def is_provided(line: str, meaning: Meaning, folder: Folder) -> bool:
     if _lacks_its_environment(text, folder):
         return False
     steps = [call for part in (line, *text.split("\n")) for call in calls(part)]
-    checks = [_has_script, _has_file, _has_tox_environment, _has_php_program, _has_dependency, _has_maven_plugin]
-    checks.append(_has_turbo_task)
+    checks = [_has_script, _has_turbo_task, _has_file, _has_tox_environment, _has_what_it_names]
+    checks += [_has_php_program, _has_dependency, _has_maven_plugin]
     if meaning.runner not in OWN_ENVIRONMENTS and not re.search(r"\b(?:pip3?|pipx|tool) install", text):
         checks.append(_has_python_program)
     return all(check(call, folder) for call in steps for check in checks)
@@ -108,7 +114,15 @@ def _has_tox_environment(call: Call, folder: Folder) -> bool:
         return True
     settings = "\n".join(folder.text(one.file) for one in scripts_of(folder) if one.runner == "tox")
     factors = (re.sub(r"[\d.]+$", "", one) for one in re.split("[,-]", found[1]) if not re.fullmatch(_ANY_PYTHON, one))
-    return all(factor in settings for factor in factors)
+    wanted = [one.wanted for one in requirements_of(folder) if one.tool == "python" and not one.is_pin]
+    versions = [f"3.{minor}" for minor in re.findall(r"\b(?:py3|3\.)(\d+)", found[1])]
+    return all(factor in settings for factor in factors) and all(satisfies(*one) for one in product(versions, wanted))
+
+
+def _has_what_it_names(call: Call, folder: Folder) -> bool:
+    found = ((file, re.search(pattern, call.text)) for file, pattern in _NAMED_IN.items())
+    texts = ((name[1], folder.text(file)) for file, name in found if name)
+    return all(not text or re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) for name, text in texts)
 
 
 def _has_php_program(call: Call, folder: Folder) -> bool:

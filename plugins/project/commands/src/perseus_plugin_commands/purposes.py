@@ -23,8 +23,13 @@ _STARTS_A_FIXTURE = r"(?m)^(?:node|php|python3?|ruby) (?:\./|-m )?(?:tests?|spec
 _OPENS_A_PROMPT = r"(?:tsx|ts-node|node|python3?)(?: -[\w-]+(?:[ =]@\S+)?)*"
 _ACCEPTS_ALL_FINDINGS = r" --(?:generate|set|update)-baseline| --auto-gen-config"
 # Only whether an API has annotations, or only one folder of helpers or deep in the package.
-_CHECKS_LITTLE = r"--verifytypes|(?:mypy|pyright|deno check) (?:\./)?(?:_?(?:tools|scripts)/\S*|(?:\w+/){3}\S+)$"
-_ONLY_CHECKS = r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes|-o none)\b|dprint check"
+_CHECKS_LITTLE = (
+    r"--verifytypes|--manifest-path.fuzz|"
+    r"(?:mypy|pyright|deno check) (?:\./)?(?:_?(?:tools|scripts)/\S*|(?:\w+/){3}\S+)$"
+)
+_ONLY_CHECKS = (
+    r" (?:--check[\w-]*|--list-different|--dry-run|--diff|--test|--verify-no-changes|-o none|--lint)\b|dprint check"
+)
 _MAY_WRITE = r"(?i)fix|write|apply|correct| -[aw]\b|f(?:or)?ma?t|prett|sort|cbf|yapf|pep8|pre.commit|prek"
 _SPECIAL = r"watch|wasm|doc|e2e|bench|example|staged|changed|diff|update|snap|^pre(?!tt)|^post|clean|gen|cov|debug|^\("
 _TIDIES = r"(?:(?:fix|f(?:or)?ma?t|style|prett\w+|lint|code|cs|all|check|write|run|composer)[\W_]*)+"
@@ -82,7 +87,7 @@ def script_costs(meaning: Meaning, name: str, label: str) -> dict[str, float]:
         return {"format": 2.0}
     if not costs and not re.search(_SPECIAL, name):
         # A generator that formats its output is no formatter, and `api-fmt` is there for a tool that we do not know.
-        is_tidying_up = does - {"install", "build", "run"} == {"format"} and not is_all_known
+        is_tidying_up = does - {"install", "build", "run"} == {"format"} and ("build" in does or not is_all_known)
         is_named_so = re.fullmatch(_TIDIES, name) or any(
             call.core.startswith(f"{name} ") for call, _, _ in meaning.steps
         )
@@ -135,7 +140,7 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
     line, body = (meaning.script.line, meaning.script.body) if meaning.script else ("", "")
     if purpose == "install":
         # `make install` mostly installs the product, and a package's own script needs its dependencies first.
-        is_setup = meaning.runner == "script" and re.search(r"(?:scripts?|bin)/(?:bootstrap|setup)\b", line)
+        is_setup = meaning.runner == "script" and re.search(r"(?:[sS]cripts?|bin)/(?:bootstrap|setup)\b", line)
         is_setup = is_setup and re.search(r"\b(?:install|bundle|bootstrap|sync|download|restore|yarn)\b", text)
         is_setup = is_setup or (name != "install" and re.search(r"\bpip3? install |\bgo install \S+@", text))
         if meaning.runner == "npm" or (name == "install" and re.search(_INSTALLS_THE_PRODUCT, text)):
@@ -162,17 +167,23 @@ def _contradicts(purpose: str, meaning: Meaning, name: str, does: set[str]) -> b
         return all(re.search(_CHECKS_LITTLE, one) for one in checkers)
     if purpose == "test":
         return bool(re.search(r"(?im)no tests? specified| --watch(?:All)?(?: |$)", text))
-    if purpose == "run":
-        only_builds = (
-            not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|^[^\"']*\s-w\b", text))
-        )
-        if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*|nps", text) or re.search(_STARTS_A_FIXTURE, text):
-            return True  # it starts whatever it is given, or a server for the tests
-        if re.fullmatch(_OPENS_A_PROMPT, text) or re.fullmatch(r"\w+ (?:run )?build", body):
-            return True
-        is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
-        if (is_vague or name == "up") and "run" not in does and not re.search(_STARTS, text):
-            return True  # `dev` as often sets a machine up, and `up` updates the dependencies
-        is_docs = re.search(_DOCUMENTATION, text) and not re.search(r"\bgo (?:run|tool air)\b", text)
-        return meaning.runner in ("tox", "nox") or bool(only_builds or is_docs)
-    return False
+    return purpose == "run" and _starts_no_product(meaning, name, does)
+
+
+def _starts_no_product(meaning: Meaning, name: str, does: set[str]) -> bool:
+    text = meaning.text
+    if re.fullmatch(r"(?:uv|poetry|pdm) run(?: --)? \{\{.*|nps", text) or re.search(_STARTS_A_FIXTURE, text):
+        return True  # it starts whatever it is given, or a server for the tests
+    if does >= {"lint", "test"} or re.search(r"\$! *>", text):
+        return True  # it checks the project, or leaves a server in the background for another script
+    is_the_build = meaning.script and re.fullmatch(r"\w+ (?:run )?build", meaning.script.body)
+    if is_the_build or re.fullmatch(_OPENS_A_PROMPT, text):
+        return True
+    is_vague = meaning.runner in ("make", "task", "just", "mise") and not re.search("run|serve|start", name)
+    if (is_vague or name == "up") and "run" not in does and not re.search(_STARTS, text):
+        return True  # `dev` as often sets a machine up, and `up` updates the dependencies
+    only_builds = (
+        not SERVES.search(text) and "run" not in does and (does or re.search(r"watch|--stub|^[^\"']*\s-w\b", text))
+    )
+    is_docs = re.search(_DOCUMENTATION, text) and not re.search(r"\bgo (?:run|tool air)\b", text)
+    return meaning.runner in ("tox", "nox") or bool(only_builds or is_docs)

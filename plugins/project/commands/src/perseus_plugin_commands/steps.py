@@ -1,11 +1,13 @@
 """Which steps of a guide or a CI job prepare something that the briefed install does not."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 
 from perseus_core import code_span, visible
 from perseus_plugin_commands.candidates import Candidate
 from perseus_plugin_commands.names import RELEASE_NAME
+from perseus_plugin_commands.prose import Mention
 from perseus_plugin_commands.shell import PLACEHOLDER, Call
 from perseus_plugin_commands.tools import RELEASES
 
@@ -16,11 +18,11 @@ _CHANGES_NOTHING = (
     r"mkdir|dockerize|putenv|find|file|php -m|autoreconf)(?: |$)|\W|git (?!clone|lfs)|"
     r".*(?:GITHUB_[A-Z]+|--help|--list|--info|--strict| -[vV]+$)|(?!cp ).*\b(?:\w*version|info|graph|validate|check|"
     r"verify|audit|\w*lint\w*|clean|clear|shutdown|erase|cache|outdated|cov|coverage|coveralls|codecov|sarif|"
-    r"\w*docs?|go-offline|\w*bench|snapshots?|generate-lockfile)\b"
+    r"\w*docs?|go-offline|\w*bench|evals?|snapshots?|generate-lockfile)\b"
 )
 # `@toolchain` and the install speak for runtimes, package managers, environments and dependencies.
 _GETS_THE_TOOLS = (
-    r"(?:corepack|rustup|nvm|fnm|pyenv|rbenv|rvm|asdf|mise|sdk|pipx?|venv|virtualenv|conda|brew|choco|gem|epmd)\b|"
+    r"(?:corepack|rustup|nvm|fnm|pyenv|rbenv|rvm|asdf|mise|sdk|pipx?|venv|virtualenv|conda|brew|snap|choco|gem|epmd)\b|"
     r"(?:uv|poetry|pdm|pipenv|hatch|flit|composer|php \S*composer\S*|"
     r"bundle|npm|pnpm|yarn|bun|go|dotnet|mix do|mix)(?: --?\S+)* "
     r"(?:python|pip|venv|env|config|self|set|tool|sync|lock|install|i|ci|add|get|mod|update|require|remove|global|"
@@ -61,6 +63,11 @@ def sets_up(call: Call) -> bool:
     # The name of a project's own script counts as an argument does.
     words = f"sh {call.core}" if re.fullmatch(_OWN_SCRIPT, call.words[0]) else call.core.removeprefix("sudo ")
     return bool(re.match(_SETS_UP, words)) and not re.search(_IS_PROSE, call.text)
+
+
+def started_from(here: str, step: Mention) -> Call:
+    folder = posixpath.relpath(f"/{step.folder}", f"/{here}")
+    return step.call._replace(text=f"cd {folder} && " * (folder != ".") + step.call.text)
 
 
 def quoted(lines: list[str]) -> str:

@@ -18,7 +18,7 @@ FOR_CI_ALONE = r"(?:^|[ /.])(?:ci|github)/"
 _OTHER_JOB = re.compile(
     r"(?i)release|deploy|publish|docs?\b|documentation|pages|website|nightly|bench|fuzz|codeql|label|stale|docker|"
     r"windows|wasm|miri|e2e|integration|preview|translat|security|downstream|ecosystem|msrv|cross|example|perf|sanitiz|"
-    r"min(?:imal)?.versions"
+    r"min(?:imal)?.versions|apple|\bios\b|endian|qemu"
 )
 _EVERY_CHANGE = frozenset({"push", "pull_request", "merge_group", "workflow_call"})
 # Flags that lean on an earlier step, or that only fill a log.

@@ -24,7 +24,7 @@ _FILTERS = {
 
 def conventions(folder: Folder) -> dict[str, str]:
     solutions = _solutions(folder)
-    file = min(solutions or folder.matching(*_PROJECTS), key=len)
+    file = solutions[0] if solutions else min(folder.matching(*_PROJECTS), key=len)
     # dotnet asks which to use when a folder holds several.
     target = when(len(folder.matching("*.sln", "*.slnx", "*.slnf", "*proj")) != 1, f" {shlex.quote(file)}")
     text = folder.text(file)
@@ -75,13 +75,20 @@ def _on_the_newest(line: str, frameworks: set[str]) -> str:
 
 
 def _solutions(folder: Folder) -> list[str]:
-    """The folder's own, or else those that a project keeps with its sources. The shortest name comes first."""
+    """The folder's own, or else those that a project keeps with its sources. The main one comes first."""
     own = folder.matching(*STACKS[".NET"])
     places = [] if own or folder.parents else [name for name in sorted(folder.folder_names) if name.lower() in _SOURCES]
     # dotnet looks for its settings where it is started.
     places = [name for name in places if not folder.has(f"{name}/global.json")]
     files = own or [file for name in places for file in folder.glob(f"{name}/*.sln*")]
-    return sorted((file for file in files if file.endswith((".sln", ".slnx"))), key=len)
+    files = [file for file in files if file.endswith((".sln", ".slnx"))]
+    if len(files) < 2:
+        return files
+    # The projects of the main solution are named after it.
+    namesakes = {
+        file: len(re.findall(rf"{re.escape(PurePosixPath(file).stem)}[\w.]*proj", folder.text(file))) for file in files
+    }
+    return sorted(files, key=lambda file: (-namesakes[file], len(file)))
 
 
 def _is_above_its_solution(folder: Folder) -> bool:

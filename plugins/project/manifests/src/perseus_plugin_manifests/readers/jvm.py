@@ -116,7 +116,8 @@ def gradle_conventions(folder: Folder) -> dict[str, str]:
     return {
         "test": when(test, f"{gradlew} {test}"),
         "one test": when(test, f"{gradlew} {module}{test} --tests <Class>"),
-        "lint": when(style, f"{gradlew} {style}Check") or when(linter or is_android, f"{gradlew} {linter or 'lint'}"),
+        "lint": when(style, f"{gradlew} {style}Check")
+        or when(linter or (is_android and _has_variants(folder)), f"{gradlew} {linter or 'lint'}"),
         "format": when(style, f"{gradlew} {style}{'Apply' if has_spotless else 'Format'}"),
         "build": when(is_plain, f"{gradlew} build")
         or when(folder.has("app/src/main/AndroidManifest.xml"), f"{gradlew} assembleDebug")

@@ -53,6 +53,9 @@ def dart_conventions(folder: Folder) -> dict[str, str]:
         return {"install": f"{tool} pub get"}  # from here, its tools would reach into the submodules
     return {
         "install": f"{tool} pub get",
+        "prepare": when(
+            re.search(r"(?m)^[^#!\n]*\.(?:g|freezed)\.dart", folder.text(".gitignore")), "dart run build_runner build"
+        ),
         "test": when(has_tests, f"{tool} test"),
         "one test": when(has_tests, f"{tool} test <file>"),
         "lint": f"{tool} analyze",

@@ -6,7 +6,7 @@ from typing import Any
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, main_program, named, when
 from perseus_plugin_manifests.folders import Folder, section, strings
-from perseus_plugin_manifests.readers.node_workspaces import loads_its_own_builds
+from perseus_plugin_manifests.readers.node_workspaces import sibling_build
 from perseus_plugin_manifests.stacks import STACKS
 
 _SIGNS = {
@@ -80,7 +80,7 @@ def conventions(folder: Folder) -> dict[str, str]:
     )
     # Without a list of exceptions `.` may be more than is meant, and Yarn would start a script of that name.
     has_prettier = "prettier" in uses - section(data, "scripts").keys() and ".prettierignore" in folder.files
-    build = when(not is_single and loads_its_own_builds(folder), f"{manager} run build")
+    build = "" if is_single or not (script := sibling_build(folder)) else f"{manager} run {script}"
     # These build a package's dependencies before its task.
     by_hand = when(not folder.first("turbo.json", "nx.json"), build)
     return {

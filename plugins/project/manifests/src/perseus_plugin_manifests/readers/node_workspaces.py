@@ -3,24 +3,30 @@
 import re
 from typing import Any
 
+from perseus_plugin_manifests.facts import when
 from perseus_plugin_manifests.folders import Folder, section
 from perseus_plugin_manifests.sidelines import is_sideline
 
 _MOST_PACKAGES = 40
 _SETTINGS = ("tsconfig*.json", "vite*.config.*", "jest.config.*")
-_FINDS_THE_SOURCES = r"""["']?\b(?:paths|alias|moduleNameMapper|\w*[cC]onditions)["']?:"""
+_FINDS_THE_SOURCES = r"\b(?:alias|moduleNameMapper|\w*[cC]onditions)\W?:"
 
 
-def loads_its_own_builds(root: Folder) -> bool:
-    """Whether a package depends on a sibling that offers only built files, which the install does not make."""
+def sibling_build(root: Folder) -> str:
+    """The script to run where a package depends on a sibling that offers only built files. Else nothing."""
     scripts = section(root.data("package.json"), "scripts")
-    if "build" not in scripts or _builds_when_installed(scripts):
-        return False
-    files = [file for file in root.glob("packages/*/package.json") if not is_sideline(file)][:_MOST_PACKAGES]
-    packages = {file: root.data(file) for file in files}
+    script = next((name for name in ("build:packages", "build") if name in scripts), "")
+    if not script or _builds_when_installed(scripts):
+        return ""
+    files = (file for place in ("packages", "apps") for file in root.glob(f"{place}/*/package.json"))
+    packages = {file: root.data(file) for file in [one for one in files if not is_sideline(one)][:_MOST_PACKAGES]}
     needed = {name for one in packages.values() for name in section(one, "dependencies")}
-    unbuilt = (one for file, one in packages.items() if str(one.get("name")) in needed and _is_unbuilt(root, file, one))
-    return any(unbuilt) and not re.search(_FINDS_THE_SOURCES, root.text_of_all(*_SETTINGS))
+    names = {file: str(one.get("name")) for file, one in packages.items()}
+    unbuilt = [name for file, name in names.items() if name in needed and _is_unbuilt(root, file, packages[file])]
+    settings = root.text_of_all(*_SETTINGS) if unbuilt else ""
+    # A path in tsconfig.json names a package, or all of a scope.
+    unmapped = [name for name in unbuilt if f'"{name}"' not in settings and f'"{name.split("/")[0]}/*"' not in settings]
+    return when(unmapped and not re.search(_FINDS_THE_SOURCES, settings), script)
 
 
 def _is_unbuilt(root: Folder, file: str, package: dict[str, Any]) -> bool:

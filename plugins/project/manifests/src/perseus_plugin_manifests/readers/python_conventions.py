@@ -59,6 +59,8 @@ def conventions(folder: Folder) -> dict[str, str]:
         or when("pyright" in tool or "pyrightconfig.json" in folder.files, python_tool(folder, "pyright"))
         or hook_command(folder, "mypy", "pyright", "basedpyright", "ty"),
         "build": _build(folder),
+        # uv builds the extension only of a project that it installs.
+        "prepare": when("maturin" in tool and section(tool, "uv").get("package") is False, f"{run}maturin develop"),
         "database": when(is_django(folder), database_in(folder, r"db\.backends\.(\w+)", *_DJANGO_SETTINGS)),
         "run": when(manage and not is_test_bed, f"{manage} runserver") or _program(folder),
     }
