@@ -1,85 +1,93 @@
 # Model-labelled from each repository's guides, CI and manifests, before Perseus was run on it.
 # Each value is a pattern of the acceptable answers. A question that a repository does not answer is left out.
-django-wiki/django-wiki@0861f3d1:
-  install: (.*install .*hatch.* && )?(python3? -m )?hatch env create|(python3? -m )?(pipx?|uv tool) install .*hatch.*
-  test: (python3? -m )?hatch run (test(:all)?|pytest)
-  one test: (python3? -m )?hatch run (test|pytest) .*<.*
-  lint: (python3? -m )?hatch run ((test:)?lint|ruff check .*|pre-commit run (-a|--all-files))
-  format: (python3? -m )?hatch run (format|ruff format.*)
-  build: hatch build|python3? -m build|uv build|pipx run build
-  run: hatch run (python3? )?(\./)?(testproject/)?manage\.py runserver
-  versions: python.*3\.9
-mswjs/data@68330229:
-  install: pnpm (install|i)( --frozen-lockfile)?( && pnpm exec playwright install.*)?
-  test: pnpm (run )?test:node( --run| run)?( && pnpm (run )?test:browser)?|(pnpm( exec)?|npx) vitest( run)?
-  one test: (pnpm (run )?test:node|(pnpm( exec)?|npx) vitest) .*<.*
-  lint: pnpm (run )?lint|(pnpm( exec)?|npx) publint
-  format: (pnpm( exec)?|npx) prettier (--write \.|\. --write|-w \.)
-  # The top tsconfig.json has no options of its own, only references.
-  type check: (pnpm( exec)?|npx) (tsc( --noEmit)? (-b|--build|(-p|--project) tsconfig\.(src|test)\.json)( --noEmit)?|vitest( run)? --typecheck.*)
-  build: pnpm (run )?build
-  versions: node.*24
-flyerhzm/bullet@ecd16a22:
-  # The plain Gemfile takes Rails from its main branch. CI uses one Gemfile for each release of Rails.
-  install: (BUNDLE_GEMFILE=Gemfile\.rails-\S+ )?bundle( install)?
-  test: (BUNDLE_GEMFILE=Gemfile\.rails-\S+ )?bundle exec (rake( spec)?|rspec( spec)?)|(\./|bash |sh )test\.sh
-  one test: (BUNDLE_GEMFILE=Gemfile\.rails-\S+ )?bundle exec (rspec |rake( spec)? SPEC=).*<.*
-  build: (bundle exec )?rake build|gem build( bullet\.gemspec)?
-  versions: ruby.*(2\.7|3\.2)
-Respect/Validation@b885ab89:
-  # `composer phpunit` and `composer pest` each run one of the two suites.
-  install: composer install( --prefer-dist| --no-interaction| --no-progress)*
-  test: composer (run(-script)? )?(qa|phpunit( && composer (run(-script)? )?pest)?)|(\./)?vendor/bin/pest( --compact)?
-  one test: (composer (run(-script)? )?(phpunit|pest)( --)?|(\./)?vendor/bin/(pest|phpunit)) .*<.*
-  lint: composer (run(-script)? )?(phpcs|qa)|(\./)?vendor/bin/phpcs
-  format: (\./)?vendor/bin/phpcbf|composer exec phpcbf
-  type check: composer (run(-script)? )?phpstan|(\./)?vendor/bin/phpstan( analy[sz]e)?
-  versions: php.*8\.5
-jknack/handlebars.java@c17ae247:
-  install: (git submodule update --init --recursive && )?mvn( clean)? install( -DskipTests| -B| -q| --batch-mode| --no-transfer-progress)*|git submodule update --init --recursive
-  test: mvn( -B)?( clean)? (test|package|verify|install)( -B| --batch-mode| --no-transfer-progress)*
-  one test: mvn (?=.*-Dtest=)(?=.*(-pl |failIfNoSpecifiedTests=false)).*<.*
-  format: mvn spotless:apply|(\./|sh |bash )?src/etc/formatter\.sh
-  build: mvn( -B)?( clean)? (package|install|verify|compile)( -DskipTests| -B| --batch-mode| --no-transfer-progress)*
+python-gitlab/python-gitlab@00e38026:
+  # tox makes the environments, so it is all that the guide installs.
+  install: (python3? -m |uv )?(pip[3x]?|tool) install .*(tox|requirements-test\.txt).*
+  test: (python3? -m |uvx )?(tox( run)?( -m unit| -e py(3\d*)?(,smoke)?| --skip-missing-interpreters false)?|pytest tests/unit/?)
+  one test: (python3? -m |uvx )?(tox( run)? (-m unit|-e py(3\d*)?) -- |pytest ).*<.*
+  lint: (python3? -m |uvx )?(tox( run)? (-m lint|-e (flake8|pylint|pre-commit)(,\S+)?)|flake8( \.)?|pylint gitlab/?|pre-commit run (-a|--all-files))
+  format: (python3? -m |uvx )?(tox( run)? -e (black(,isort)?|isort,black)|black \.( && isort \.)?)
+  type check: (python3? -m |uvx )?(tox( run)? -e mypy|mypy( \.)?)
+  build: python3? -m build( -o dist/?| \.)?|uv build|pipx run build|tox( run)? -e twine-check
+  run: (uv run )?(gitlab|python3? -m gitlab)( .*)?|tox( run)? -e venv -- gitlab.*
+  versions: python.*3\.10
+TypeStrong/typedoc@6d8c856b:
+  install: pnpm (install|i)( --frozen-lockfile)?
+  test: pnpm (run )?test(:full)?|(pnpm( exec)?|npx) hereby test(:full)?
+  # Mocha's config names every test file, so a file as an argument only adds to them.
+  one test: (pnpm (run )?test(:full)?|(pnpm( exec)?|npx) (hereby test|mocha .*))( --)? (-g|--grep|-f|--fgrep) .*<.*
+  lint: pnpm (run )?lint|(pnpm( exec)?|npx) (hereby (es)?lint|eslint \.( --max-warnings 0)?)
+  format: (pnpm( exec| dlx)?|p?npx) (dprint fmt|hereby format)
+  # The top tsconfig.json has only references.
+  type check: (pnpm( exec)?|npx) (tsc (-b|--build)|hereby build:types)
+  build: pnpm (run )?build|(pnpm( exec)?|npx) hereby( build)?
+  run: (node )?(\./)?(bin/typedoc|dist/cli\.js)( .*)?
+  versions: node.*18
+feedbin/feedbin@9bfc9f68:
+  install: (bundle( install)?|(\./)?bin/setup)( && npm (install|ci))?( && (bundle exec |bin/)?(rake|rails) db:(setup|prepare))?|npm (install|ci)
+  test: (RAILS_ENV=test )?(bundle exec |(\./)?bin/)(rails|rake) test(:all)?
+  one test: (RAILS_ENV=test )?(bundle exec |(\./)?bin/)(rails|rake) test .*<.*
+  lint: bundle exec standardrb|npm run lint|npx eslint app/javascript.*
+  format: bundle exec standardrb --fix|npm run lint
+  run: bundle exec foreman start|(\./)?bin/dev|(bundle exec |(\./)?bin/)rails s(erver)?
+  # The README still says 3.4.
+  versions: ruby.*4\.0
+doctrine/migrations@a3af2318:
+  install: composer (install|update)( --prefer-dist| --no-interaction| --no-progress| --ignore-platform-req=php\+)*
+  test: (php )?(\./)?vendor/bin/phpunit( --coverage-clover=coverage\.xml)?|composer exec phpunit
+  one test: (php )?(\./)?vendor/bin/phpunit .*<.*
+  lint: (php )?(\./)?vendor/bin/phpcs|composer exec phpcs
+  format: (php )?(\./)?vendor/bin/phpcbf|composer exec phpcbf
+  type check: (php )?(\./)?vendor/bin/phpstan( analy[sz]e)?( -c phpstan\.neon\.dist)?
+  # build-phar.sh is no answer for the build: it asks Composer for PHP 7.2, which the package does not allow.
+  run: (php )?(\./)?bin/doctrine-migrations(\.php)?( .*)?
+  versions: php.*8\.1
+JSQLParser/JSqlParser@a5765f3f:
+  test: (\./gradlew|gradle) (check|test)|mvn( -B| --batch-mode)?( clean)? (test|verify)
+  one test: (\./gradlew|gradle) :?test --tests .*<.*|mvn (?=.*-Dtest=).*<.*
+  lint: (\./gradlew|gradle)( check( -x test)?| spotlessCheck| checkstyle(Main|Test)| pmdMain| spotbugsMain)+|mvn( (spotless|checkstyle|pmd|spotbugs):check)+
+  format: (\./gradlew|gradle) :?spotlessApply|mvn spotless:apply
+  build: (\./gradlew|gradle) (build( -x test)?|assemble|jar)|mvn( -B| --batch-mode)?( clean)? (package|install|verify|compile)( -DskipTests)?
+  # The library runs on 11, and the build needs 17.
   versions: java.*17
-bchavez/Bogus@bf9856ff:
-  # The README asks for Windows, but build.sh and the tests' project provide for other systems.
-  install: (git submodule update --init --recursive && )?(dotnet tool restore && )?(dotnet restore Source(/Bogus\.sln)?|(\./)?build(\.sh|\.cmd)? restore)( && dotnet tool restore)?
-  test: dotnet test Source(/Bogus\.sln|/Bogus\.Tests(/Bogus\.Tests\.csproj)?)?( (-f|--framework) net9\.0)?|((\./)?build(\.sh|\.cmd)?|dotnet nuke) [tT]est
-  one test: dotnet test Source.* --filter .*<.*
-  build: dotnet build Source(/Bogus\.sln|/Bogus(/Bogus\.csproj)?)?|((\./)?build(\.sh|\.cmd)?|dotnet nuke) [cC]ompile
-  versions: (dotnet|\.NET).*10\.0
-dashbitco/broadway@d3a668c8:
-  install: mix deps\.get( --check-locked)?|mix do deps\.get( --check-locked)?, deps\.compile
-  test: mix test
+ThreeMammals/Ocelot@30c2e08e:
+  install: (dotnet tool restore && )?dotnet restore( --locked-mode)? (\./)?Ocelot\.slnx( --locked-mode)?( && dotnet tool restore)?|dotnet tool restore
+  # global.json chooses Microsoft.Testing.Platform, whose `dotnet test` takes a path only after an option.
+  test: dotnet test .*(--solution (\./)?Ocelot\.slnx|--project (\./)?unit\S*).*|dotnet cake( --target=(Build|UnitTests|Tests))?
+  one test: dotnet test (?=.*--(project|solution) )(?=.*--filter).*<.*
+  build: dotnet build( --no-restore)? (\./)?Ocelot\.slnx( --no-restore| (-f|--framework) net10\.0)*|(dotnet tool restore && )?dotnet cake( --target=(Build|Compile))?
+  versions: (dotnet|\.NET).*10
+thechangelog/changelog.com@9c26349b:
+  install: (just (deps|contribute|install && just deps)|mix deps\.get( && mix ecto\.setup)?)( && .*yarn.*)?|(cd assets && )?yarn( --cwd assets)? install( --frozen-lockfile)?
+  test: just test|mix test
   one test: mix test .*<.*
+  lint: mix credo( --strict)?
   format: mix format
-  build: mix compile( --warnings-as-errors)?
-  # mix.exs allows 1.7, and CI starts at 1.12.
-  versions: elixir.*1\.(7|12)
-owenthereal/upterm@a0236584:
-  install: go mod download
-  # The tests under internal/e2e need tmux and a server, and `make test` leaves them out.
-  test: make test|go test( -race| -v)* \./\.\.\.
-  one test: go test (?=.*-run).*<.*|make test GO_TEST_FLAGS=.*<.*
-  lint: make vet|golangci-lint run( \./\.\.\.)?|go vet \./\.\.\.
-  format: gofmt( -l| -s)* -w \.|go fmt \./\.\.\.
-  build: make build|go build \./(cmd/)?\.\.\.
-  run: go run \./cmd/uptermd?( .*)?
-  versions: go.*1\.26
-ducaale/xh@8a78dc66:
-  # The feature `http3` compiles only with `--cfg reqwest_unstable`.
-  test: cargo test( --locked| --features[= ]native-tls)*
-  one test: cargo test (?!.*(--all-features|http3|--lib)).*<.*
-  lint: cargo clippy( --tests| --all-targets)*( -- -D warnings( -A unknown-lints)?)?
+  build: mix compile|just build-runtime-image
+  run: just dev|(iex -S )?mix phx\.server
+  versions: elixir.*1\.18
+prometheus/alertmanager@68fb2d57:
+  # ui/web.go embeds the built web client, which the plain make targets build first.
+  install: go mod download|make (common-)?deps
+  test: make test|(make ui-elm && )?go test( -race)? \./\.\.\.
+  one test: go test (?=.*-run).*<.*|go test \./dispatch -run TestDispatcherRace -v|go test .*<.*
+  lint: make lint
+  format: make (common-)?format
+  build: make build(-all)?
+  run: (make build && )?(\./alertmanager|go run \./cmd/alertmanager) --config\.file[= ]\S+|goreman start
+  versions: go.*1\.25
+crate-ci/typos@3bc303c2:
+  # Without `--workspace`, cargo takes only the command-line program.
+  test: cargo (hack )?test( --each-feature)? (--workspace|--all)( --all-features| --locked)*
+  one test: cargo test (?=.*(--workspace|--all |-p |--package )).*<.*
+  lint: cargo clippy( --workspace| --all-features| --all-targets| --keep-going)*( -- -D warnings( --allow deprecated)?)?
   format: cargo fmt( --all)?
-  build: cargo build( --release| --locked)*
-  run: cargo run( --( .*)?)?
-  versions: rust.*1\.85
-marzer/tomlplusplus@1e8829b7:
-  # The tests are built only with `-Ddevel=true` or `-Dbuild_tests=true`. Setting up may be part of the build.
-  test: (meson setup .*-D(devel|build_tests)=true.* && )?(meson test -C build\S*( --verbose)?|ninja -C build\S* test|cd build-debug && ninja && ninja test.*)
-  one test: meson test -C build\S* .*<.*|(\./)?build\S*/tests/tomlplusplus_tests .*<.*
-  format: .*clang-format .*-i.*
-  build: (meson setup .*-D(devel|build_tests)=true.* && )?(meson compile|ninja) -C build\S*
-  versions: (?i)meson.*0\.61|(gcc|clang)\D*8|c\+\+ ?17
+  build: cargo build( --workspace| --release| --locked)*
+  run: cargo run( -p typos-cli| --bin typos)*( --( .*)?)?
+  versions: rust.*1\.91
+libarchive/libarchive@4fe6c584:
+  # `configure` is not committed, and the folder `build` holds sources. Configuring may be part of the build.
+  test: (cmake .* && )?(ctest( --output-on-failure)?( --test-dir \S+)?( --output-on-failure)?|cmake --build \S+ (-t|--target) test)|(.*configure && )?make (check|test)|(\./)?build/ci/build\.sh -a test
+  one test: ctest .*-R .*<.*|\S*(libarchive|bsdtar)_test .*<.*
+  build: (cmake .* && )?cmake --build \S+( -j| --parallel)?|(((/bin/)?sh |\./)?build/autogen\.sh|autoreconf -\w+) && \./configure && make|cmake \. && make|(\./)?build/ci/build\.sh( -a autogen -a configure)? -a build
+  versions: (?i)cmake.*3\.17|autoconf.*2\.\d+
