@@ -60,6 +60,11 @@ NOTES = {
         "AGENTS.md first runs `cd it && docker compose up -d`",
     ),
     "a build that tests": (GRADLE | workflow("./seed.sh", "./gradlew test"), "build", "runs the tests too"),
+    "a justfile's variable": (
+        GO | {"justfile": 'db := env("DB")\ntest:\n  go test ./...', ".envrc": ""},
+        "test",
+        "after `direnv allow`",
+    ),
     "a device": (
         GRADLE | {"Makefile": "test:\n\t./gradlew test connectedDebugAndroidTest"},
         "test",
@@ -135,6 +140,17 @@ COMMANDS = {
         {"Aot.sln": '"X.csproj"', "Shop.sln": '"Shop.Api.csproj"', "a.cs": "", "AGENTS.md": "Run `dotnet build`."},
         "build",
         "dotnet build Shop.sln",
+    ),
+    "not the samples' solution": (
+        {"A.sln": '"A.csproj"', "A.Samples.sln": '"A.Samples.X.csproj" "A.Samples.Y.csproj"', "a.cs": ""},
+        "build",
+        "dotnet build A.sln",
+    ),
+    "a launcher that starts a built file": (
+        package({"build": "tsc"}, name="a", bin="bin/a", **tools("typescript"))
+        | {"bin/a": '#!/usr/bin/env node\nrequire(__dirname + "/../dist/a.js")'},
+        "run",
+        "npm run build && node bin/a",
     ),
     "not a Python that was dropped": (
         {"pyproject.toml": "[project]\nrequires-python = '>=3.10'", "tox.ini": "[tox]"}

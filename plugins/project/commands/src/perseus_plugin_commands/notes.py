@@ -21,6 +21,7 @@ _INSTALLED_APART = (
     r"shellcheck|shfmt|swiftlint|clang-format|wasm-pack|taplo))(?: |$)"
 )
 _TELLS_OF_SET_UP = r"(?i)postgres|mysql|database|compose|set.?up|sets up"
+_DEMANDS_A_VARIABLE = r"""(?m)^[\w ]+:= *env(?:_var)?\(["']\w+["']\)"""  # without it, just runs no recipe
 _SAMPLE = r"[.-](?:sample|example|dist|template)\b"
 _CONFIG = r"(?:^|/)(?:config|settings)\.\w+$"
 _FIXES_ON_REQUEST = r"(?m)^if .*\$.*--fix\b"
@@ -63,6 +64,9 @@ def note_on(candidate: Candidate, line: str, chosen: list[Candidate], folder: Fo
         "needs an Android device": re.search(r"\bconnected\w*(?:AndroidTest|Check)\b", text),
         "needs Docker": is_check and re.search(_IN_A_CONTAINER, candidate.meaning.text) and "\nif " not in text,
         "`ctest -N` lists the names": re.search(r"^ctest .*-R <", line),
+        "after `direnv allow`": line.startswith("just ")
+        and ".envrc" in folder.files
+        and re.search(_DEMANDS_A_VARIABLE, folder.text_of_all("[jJ]ustfile")),
         "after `docker compose up -d`": re.search(r"^docker.compose exec ", line),
         "after `bundle exec appraisal install`": " appraisal " in line and purpose != "install",
         "pip 25.1 or newer": re.search(r"(?<!uv )pip3? install.* --group", line),

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from perseus_plugin_manifests.facts import Commands, Reader, Requirement, plain, when
 from perseus_plugin_manifests.folders import Folder, section
+from perseus_plugin_manifests.sidelines import is_sideline
 from perseus_plugin_manifests.stacks import STACKS
 
 _PROJECTS = ("*.csproj", "*.fsproj", "*.vbproj")
@@ -88,7 +89,7 @@ def _solutions(folder: Folder) -> list[str]:
     namesakes = {
         file: len(re.findall(rf"{re.escape(PurePosixPath(file).stem)}[\w.]*proj", folder.text(file))) for file in files
     }
-    return sorted(files, key=lambda file: (-namesakes[file], len(file)))
+    return sorted(files, key=lambda file: (is_sideline(PurePosixPath(file).stem), -namesakes[file], len(file)))
 
 
 def _is_above_its_solution(folder: Folder) -> bool:

@@ -134,7 +134,7 @@ def _program(folder: Folder, manager: str) -> str:
     files = strings(programs.get(main_program(programs, name)))
     if not files or not re.fullmatch(r"[\w./-]+", file := files[0].removeprefix("./")):
         return ""
-    loaded = re.findall(r"""["'](?:\.\.?/)+(dist|build|out|lib)\b""", folder.text(file))
+    loaded = re.findall(r"""["']/?(?:\.\.?/)+(dist|build|out|lib)\b""", folder.text(file))
     # What it loads through other files is most likely the package's own entry.
     loaded += re.findall(r"^(?:\./)?(dist|build|out|lib)/", str(data.get("main"))) * (
         "build" in section(data, "scripts")
@@ -143,7 +143,8 @@ def _program(folder: Folder, manager: str) -> str:
     # One that loads nothing is a stub, which says where the program has gone.
     if folder.has(file) and all(map(folder.has, loaded)):
         return when(re.match(r"#!.*\b(?:node|bun)\b(?s:.*)\b(?:require|import)\b", folder.text(file)), line)
-    return when("build" in section(data, "scripts") and file.endswith("js"), f"{manager} run build && {line}")
+    is_for_node = file.endswith("js") or re.match(r"#!.*\bnode\b", folder.text(file))
+    return when("build" in section(data, "scripts") and is_for_node, f"{manager} run build && {line}")
 
 
 def requirements(folder: Folder) -> Iterator[Requirement]:
