@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from perseus_core import PerseusError, __version__, read_text_file, stamp, write_atomic
+from perseus_core import PerseusError, __version__, read_text_file, stamp
 from perseus_plugin_rules.forms import FORMS, MENTIONED, NESTED_NAMES, Form
 from perseus_plugin_rules.rule import Rule
 
@@ -43,6 +43,8 @@ class Finder:
         """Those that stand in these folders, whatever they apply to."""
         rules = [rule for base in sorted(set(bases)) for rule in self._rules_in(base)]
         if self._has_changed:
+            from perseus_core import write_atomic
+
             kept = {name: entry for name, entry in self._known.items() if os.path.exists(self._root + name)}
             with suppress(PerseusError):  # it only saves time
                 write_atomic(self._file, json.dumps({self._identity: kept}), private=True, durable=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any
 
-from perseus_core import code_span, hookimpl
+from perseus_core import hookimpl
 
 if TYPE_CHECKING:
     from perseus_plugin_conversation import Moment
@@ -92,6 +92,8 @@ def _messages(deliveries: list[Delivery], texts: dict[str, str]) -> list[list[st
     """Each one's file and message. `texts` has the first file of each text so far, so that a repeat can name it."""
     messages = []
     for delivery in deliveries:
+        from perseus_core import code_span
+
         first = texts.setdefault(delivery.fingerprint, delivery.file)
         repeat = f"{delivery.lead}, are the same as those from {code_span(first)}."
         is_shorter = first != delivery.file and len(repeat) < len(delivery.message)

@@ -7,9 +7,10 @@ from perseus_plugin_commands.candidates import DERIVED, USUAL, Candidate, Eviden
 from perseus_plugin_commands.conditions import Conditions
 from perseus_plugin_commands.fitting import following_the_build, of_one_build, of_one_build_tool
 from perseus_plugin_commands.guides import CONVENTION, WORKFLOW
-from perseus_plugin_commands.notes import note_on, programs_of
+from perseus_plugin_commands.notes import note_on
 from perseus_plugin_commands.one_test import as_template, one_test_candidates
 from perseus_plugin_commands.packages import stack_shares
+from perseus_plugin_commands.programs import programs_of
 from perseus_plugin_commands.python_installs import in_one_environment
 from perseus_plugin_manifests import LOCK_FILES, Folder, Project, package_manager
 
@@ -99,6 +100,7 @@ def _installed_from(folder: Folder, stacks: list[str]) -> Folder | None:
 
 def _installs_node_packages(command: Candidate) -> bool:
     stack, text = command.meaning.stack, command.meaning.text
+    # A script for several stacks does, if it names a manager or calls something that we cannot follow.
     may_do_so = not stack and re.search(r"(?m)\b(?:npm|pnpm|yarn|bun)\b|^\S*(?:/|\$)\S*$", text)
     return command.purpose == "install" and bool(stack == "Node" or may_do_so)
 

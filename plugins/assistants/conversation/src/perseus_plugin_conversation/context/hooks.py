@@ -2,7 +2,7 @@
 
 import sys
 
-from perseus_core import ConfigError, hookimpl, visible
+from perseus_core import ConfigError, hookimpl
 from perseus_plugin_conversation.moment import Moment, Rendered
 from perseus_plugin_conversation.settings import FAILURE_PREFIX
 
@@ -45,6 +45,8 @@ def _at_prompt(moment: Moment) -> str | None:
 
         return at_prompt(moment)
     except ConfigError as error:
+        from perseus_core import visible
+
         print(FAILURE_PREFIX + visible(str(error)), file=sys.stderr)
         moment.held[_WARNED] = True
         return None if is_warned else Rendered(_CUT_OFF)

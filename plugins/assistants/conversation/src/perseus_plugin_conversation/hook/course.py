@@ -1,7 +1,6 @@
 """The course of a conversation: which moments an event stands for, and what each model still holds."""
 
 import json
-import mmap
 import time
 import zlib
 from contextlib import suppress
@@ -155,6 +154,8 @@ class Course:
         hook = self._payload.hook
         if not hook.compaction_mark:
             return cause == "compaction" and not hook.restarts
+        import mmap
+
         # Such a host announces compactions that never happen, or that end some turns later.
         with (
             suppress(OSError, ValueError),
