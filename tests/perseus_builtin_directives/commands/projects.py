@@ -35,3 +35,9 @@ def chosen(project, files, **arguments):
     for one in record.data["commands"]:
         answers[one["purpose"]] = " | ".join(filter(None, (answers.get(one["purpose"]), one["command"])))
     return answers
+
+
+def notes_on(project, files, purpose):
+    """The note of each command for that purpose."""
+    chosen(project, files)
+    return [one.get("note", "") for one in project.invoke("commands").data["commands"] if one["purpose"] == purpose]

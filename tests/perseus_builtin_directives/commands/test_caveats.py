@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.perseus_builtin_directives.commands.projects import GO, RUST, UV, chosen, package, workflow
+from tests.perseus_builtin_directives.commands.projects import GO, RUST, UV, chosen, notes_on, package, workflow
 
 DOTNET = {"a.csproj": '<Project><PackageReference Include="xunit"/></Project>', "A.cs": ""}
 WORKSPACE = package({"test": "pnpm --filter unit test", "build": "pnpm -r build"}) | {"pnpm-lock.yaml": ""}
@@ -125,6 +125,4 @@ def test_the_command_does_its_job(project, files, purpose, expected):
 
 @pytest.mark.parametrize(("files", "purpose", "expected"), NOTES.values(), ids=NOTES)
 def test_the_note_is_needed(project, files, purpose, expected):
-    chosen(project, files)
-    found = project.invoke("commands").data["commands"]
-    assert [one.get("note", "") for one in found if one["purpose"] == purpose] == [expected]
+    assert notes_on(project, files, purpose) == [expected]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.perseus_builtin_directives.commands.projects import GO, GRADLE, RUST, UV, chosen, package, workflow
+from tests.perseus_builtin_directives.commands.projects import GO, GRADLE, RUST, UV, chosen, notes_on, package, workflow
 
 RAILS = {"Gemfile": 'gem "rails"', "bin/rails": "", "config/application.rb": "", "test/a_test.rb": ""}
 DJANGO = {"manage.py": "import django  # settings", "requirements.txt": "django", "site/__init__.py": ""}
@@ -174,9 +174,7 @@ COMMANDS = {
 
 @pytest.mark.parametrize(("files", "purpose", "expected"), NOTES.values(), ids=NOTES)
 def test_the_note_names_what_is_lacking(project, files, purpose, expected):
-    chosen(project, files)
-    found = project.invoke("commands").data["commands"]
-    assert [one.get("note", "") for one in found if one["purpose"] == purpose] == [expected]
+    assert notes_on(project, files, purpose) == [expected]
 
 
 @pytest.mark.parametrize(("files", "purpose", "expected"), COMMANDS.values(), ids=COMMANDS)

@@ -15,17 +15,19 @@ def preparation_for(command: Candidate, folder: Folder) -> str:
     """What makes the files that its stack's code needs, and that a fresh clone lacks."""
     if command.purpose in ("install", "format") or (command.purpose, command.meaning.stack) == ("lint", "Node"):
         return ""
-    kinds = ("prepare", f"prepare to {command.purpose}")
-    rows = folder.once(conventions_of)
-    return next((line for stack, kind, line in rows if kind in kinds and command.meaning.stack in ("", stack)), "")
+    return _convention_for(command, folder, "prepare", f"prepare to {command.purpose}")
 
 
 def database_for(command: Candidate, folder: Folder) -> str:
     """The server that it connects to, unless it brings its own in a container."""
     text = f"{command.line}\n{command.meaning.text}"
     connects = command.purpose in ("test", "one test", "run") or (command.purpose == "install" and "ecto." in text)
-    rows = folder.once(conventions_of) if connects and not re.search("(?i)docker|sqlite", text) else ()
-    return next((name for stack, kind, name in rows if kind == "database" and command.meaning.stack in ("", stack)), "")
+    return _convention_for(command, folder, "database") if connects and not re.search("(?i)docker|sqlite", text) else ""
+
+
+def _convention_for(command: Candidate, folder: Folder, *kinds: str) -> str:
+    rows = folder.once(conventions_of)
+    return next((line for stack, kind, line in rows if kind in kinds and command.meaning.stack in ("", stack)), "")
 
 
 def sample_config(folder: Folder) -> str:

@@ -15,9 +15,11 @@ _MOST = 5
 
 
 def with_the_extras_of_ci(install: Candidate, chosen: list[Candidate], evidence: Evidence) -> Candidate:
+    if (install.purpose, install.meaning.stack) != ("install", "Python"):
+        return install
     line, data = install.line, evidence.folder.data("pyproject.toml")
     declared = [*section(data, "project", "optional-dependencies"), *section(data, "tool", "poetry", "extras")]
-    if install.purpose != "install" or install.meaning.stack != "Python" or not declared:
+    if not declared:
         return install
     checks = (one for one in chosen if one.purpose in ("test", "type check") and one.meaning.stack in ("", "Python"))
     by_check = (in_all([_of_job(run, declared, evidence) for run in runs_of(one, evidence)]) for one in checks)

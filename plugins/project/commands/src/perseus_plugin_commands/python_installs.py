@@ -71,8 +71,13 @@ def _with_the_tools_groups(install: Candidate, chosen: list[Candidate], folder: 
     names = [call.words[0] for call in steps if call.launcher == "uv run " and call.words[0] in PYTHON_CHECKERS]
     line = install.line
     for kind, name in re.findall(r"--(group|extra) (\S+)", " ".join(python_tool(folder, name) for name in names)):
-        line += "" if re.search(rf"--all-{kind}s|--{kind} {re.escape(name)}\b", line) else f" --{kind} {name}"
+        line += "" if _syncs(line, kind, name) else f" --{kind} {name}"
     return install._replace(line=line)
+
+
+def _syncs(install: str, kind: str, name: str) -> bool:
+    """Whether uv's install brings this group or extra."""
+    return bool(re.search(rf"--all-{kind}s|--{kind} {re.escape(name)}\b", install))
 
 
 def _as_pip_needs_it(install: Candidate, folder: Folder) -> Candidate:
@@ -89,7 +94,7 @@ def _after(install: str, guess: Candidate, folder: Folder) -> Candidate:
     if not (found := re.match(r"uv run (?:--(extra|group) (\S+) )?(\S+)", guess.line)):
         return guess
     kind, name, program = found.groups()
-    if install.startswith("uv sync") and kind and re.search(rf"--all-{kind}s|--{kind} {re.escape(name)}\b", install):
+    if install.startswith("uv sync") and kind and _syncs(install, kind, name):
         return guess._replace(line=guess.line.replace(f"--{kind} {name} ", "", 1))
     is_brought = " -e " in install if guess.purpose == "run" else program in _requested(install, folder)
     is_pip = re.match(r"(?:python\S* -I?m )?pip", install)

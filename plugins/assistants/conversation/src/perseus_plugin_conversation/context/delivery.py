@@ -1,17 +1,17 @@
 """Which source a host gets, and how much of it."""
 
 import os
-import sys
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 
-from perseus_core import Document, Engine, Options, PerseusError, Segment, Target, report, visible
+from perseus_core import Document, Engine, Options, PerseusError, Segment, Target, report
 from perseus_plugin_conversation.context.hooks import KEY
 from perseus_plugin_conversation.context.snapshot import pieces_of, snapshot_of
 from perseus_plugin_conversation.context.watching import WHOLE, call_of, place_of, watch_of
+from perseus_plugin_conversation.failures import print_failure
 from perseus_plugin_conversation.moment import Moment, Rendered
-from perseus_plugin_conversation.settings import FAILURE_PREFIX, NEWS, SECONDS_FOR_FILES, budget_of
+from perseus_plugin_conversation.settings import NEWS, SECONDS_FOR_FILES, budget_of
 from perseus_plugin_hosts import Host, Limit, find_host, fit, loaded_files
 
 _FAILED = "Perseus could not render this project's live context. `perseus render .perseus/context.md` says why."
@@ -24,7 +24,7 @@ def at_start(moment: Moment) -> str | None:
     try:
         document = _render(moment)
     except PerseusError as error:
-        print(FAILURE_PREFIX + visible(str(error)), file=sys.stderr)
+        print_failure(str(error))
         moment.held.setdefault(KEY, {})  # empty, it has each prompt try again
         return Rendered(_FAILED) if moment.kind == "start" else None
     if document is None:

@@ -1,10 +1,7 @@
 """The context's own answers to the moments. Each imports only what it needs."""
 
-import sys
-
 from perseus_core import ConfigError, hookimpl
 from perseus_plugin_conversation.moment import Moment, Rendered
-from perseus_plugin_conversation.settings import FAILURE_PREFIX
 
 KEY = "context"
 _WARNED = "context.warned"
@@ -45,8 +42,8 @@ def _at_prompt(moment: Moment) -> str | None:
 
         return at_prompt(moment)
     except ConfigError as error:
-        from perseus_core import visible
+        from perseus_plugin_conversation.failures import print_failure
 
-        print(FAILURE_PREFIX + visible(str(error)), file=sys.stderr)
+        print_failure(str(error))
         moment.held[_WARNED] = True
         return None if is_warned else Rendered(_CUT_OFF)

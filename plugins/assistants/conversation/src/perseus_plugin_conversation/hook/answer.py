@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from perseus_core import PerseusError, hookimpl
-from perseus_plugin_conversation.settings import FAILURE_PREFIX, LONGEST_BUDGET, SECONDS_FOR_FILES
+from perseus_plugin_conversation.settings import LONGEST_BUDGET, SECONDS_FOR_FILES
 
 if TYPE_CHECKING:
     from perseus_core import Engine
@@ -56,11 +56,10 @@ class Answer:
         self._deadline = min(end_of_budget + _GRACE, self._latest)
 
     def complain(self, cause: str) -> None:
-        from perseus_core import visible
+        from perseus_plugin_conversation.failures import print_failure
 
         with suppress(OSError, PerseusError):  # the assistant has hung up, or the cause cannot be redacted
-            shown = visible(self.engine.redact(cause) if self.engine else cause)
-            print(FAILURE_PREFIX + shown, file=sys.stderr, flush=True)
+            print_failure(self.engine.redact(cause) if self.engine else cause)
 
     def _kind(self) -> str:
         return self.payload.event.kind if self.payload and self.payload.event else ""

@@ -24,7 +24,7 @@ _FILTERS = {
 
 
 def conventions(folder: Folder) -> dict[str, str]:
-    solutions = _solutions(folder)
+    solutions = folder.once(_solutions)
     file = solutions[0] if solutions else min(folder.matching(*_PROJECTS), key=len)
     # dotnet asks which to use when a folder holds several.
     target = when(len(folder.matching("*.sln", "*.slnx", "*.slnf", "*proj")) != 1, f" {shlex.quote(file)}")
@@ -93,13 +93,13 @@ def _solutions(folder: Folder) -> list[str]:
 
 
 def _is_above_its_solution(folder: Folder) -> bool:
-    return any("/" in file for file in _solutions(folder))
+    return any("/" in file for file in folder.once(_solutions))
 
 
 def main_test_project(folder: Folder) -> str:
     """The one that is named as the solution, or that has by far the most files."""
     paths = folder.once(_test_projects)
-    names = "|".join(re.escape(PurePosixPath(file).stem) for file in _solutions(folder))
+    names = "|".join(re.escape(PurePosixPath(file).stem) for file in folder.once(_solutions))
     named = [path for path in paths if re.search(rf"(?i)(?:^|/)(?:{names})\.?(?:Unit)?(?:Test|Spec)s?\.\w+$", path)]
     sizes = {path: len(folder.glob(f"{path}/../*") + folder.glob(f"{path}/../*/*")) for path in paths}
     return next(iter(named or [path for path in paths if sizes[path] > 0.75 * sum(sizes.values())]), "")
@@ -107,7 +107,7 @@ def main_test_project(folder: Folder) -> str:
 
 def _test_projects(folder: Folder) -> list[str]:
     members = folder.matching(*_PROJECTS)
-    for file in _solutions(folder)[:1]:
+    for file in folder.once(_solutions)[:1]:
         listed = re.findall(r'(?i)"([^"\n]*(?:test|spec)[^"\n]*proj)"', folder.text(file))
         members = [f"{file}/../{one}" for one in listed[:_MOST_PROJECTS]]
     paths = (path for one in members for path in folder.glob(one.replace("\\", "/")))
@@ -166,7 +166,7 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         yield Requirement("dotnet", f">={version[0]}{limit}", "global.json")
         return
     places = ["src/*.props", "test*/*/*proj", "src/*/*proj", "*/*proj"]
-    places += [f"{file}/../*/*proj" for file in _solutions(folder)[:1]]
+    places += [f"{file}/../*/*proj" for file in folder.once(_solutions)[:1]]
     below = [file for name in places for file in folder.glob(name)]
     files = folder.matching("Directory.Build.props", *_PROJECTS) + below[:_MOST_PROJECTS]
     targets = [(int(one), file) for file in files for one in re.findall(r"[>;]net(\d+)\.0", folder.text(file))]
@@ -174,7 +174,7 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         newest, file = max(targets, key=lambda one: one[0])
         yield Requirement("dotnet", f">={newest}", folder.place(file))
         return
-    yield Requirement("dotnet", "", folder.place((folder.matching(*STACKS[".NET"]) or _solutions(folder))[0]))
+    yield Requirement("dotnet", "", folder.place((folder.matching(*STACKS[".NET"]) or folder.once(_solutions))[0]))
 
 
 def _settings(folder: Folder) -> dict[str, object]:

@@ -51,7 +51,7 @@ def gradle(folder: Folder) -> Iterator[Commands]:
     file, script = folder.first(*_GRADLE_FILES), _script(folder)
     tasks = []
     if not folder.is_part_of(*_GRADLE_FILES):  # a task's name selects it in every subproject
-        is_plain = any(map(_is_jvm_project, _family(folder)))
+        is_plain = any(map(_is_jvm_project, folder.once(_family)))
         tasks += ["build", "test"] if is_plain and not _has_variants(folder) else ["tasks"]
     tasks += ["run"] * _applies(script, "application") + ["bootRun"] * _applies(script, r"org\.springframework\.boot")
     yield Commands(
@@ -92,26 +92,23 @@ def maven_conventions(folder: Folder) -> dict[str, str]:
 
 def gradle_conventions(folder: Folder) -> dict[str, str]:
     gradlew, script = _wrapper(folder, "gradlew") or "gradle", _script(folder)
-    is_plain = any(map(_is_jvm_project, _family(folder))) and not _has_variants(folder)
+    family, build_logic = folder.once(_family), _build_logic(folder)
+    is_plain = any(map(_is_jvm_project, family)) and not _has_variants(folder)
     # A filter fails in each module where it matches nothing.
-    module = when(len(_family(folder)) > 1 and not folder.has("src/test"), ":<module>:")
+    module = when(len(family) > 1 and not folder.has("src/test"), ":<module>:")
     has_spotless = re.search(r"(?m)^\s*spotless\s*\{|spotless(?!.*apply[ (]+false)", script)
-    has_spotless = has_spotless or re.search(
-        r"(?m)^\s*(?:spotless|configure<\S*SpotlessExtension>)\s*\{", _build_logic(folder)
-    )
+    has_spotless = has_spotless or re.search(r"(?m)^\s*(?:spotless|configure<\S*SpotlessExtension>)\s*\{", build_logic)
     styles = (
         name for name, plugin in _KOTLIN_STYLES.items() if _applies(script, plugin) or f'("{name}Format")' in script
     )
     linter = next((task for task, plugin in _LINTERS.items() if _applies(script, plugin) and is_plain), "")
     style = "spotless" if has_spotless else next(styles, "")
     runs = [one.line for found in gradle(folder) for one in found.items if one.line.endswith((" run", " bootRun"))]
-    scripts = "\n".join(map(_script, _family(folder)))
-    is_android = any(one.has("src/main/AndroidManifest.xml") for one in _family(folder))
-    has_flavours = (
-        re.search(r"(?i)productFlavors|multiplatform", scripts + _build_logic(folder)) if is_android else None
-    )
+    scripts = "\n".join(map(_script, family))
+    is_android = any(one.has("src/main/AndroidManifest.xml") for one in family)
+    has_flavours = re.search(r"(?i)productFlavors|multiplatform", scripts + build_logic) if is_android else None
     test = "test" if is_plain else when(is_android and not has_flavours, "testDebugUnitTest")
-    if re.search(r"(?i)multiplatform", scripts) and re.search(r"(?m)^\s*jvm\s*[({]", scripts + _build_logic(folder)):
+    if re.search(r"(?i)multiplatform", scripts) and re.search(r"(?m)^\s*jvm\s*[({]", scripts + build_logic):
         test = "jvmTest"
     return {
         "test": when(test, f"{gradlew} {test}"),
@@ -137,7 +134,7 @@ def requirements(folder: Folder) -> Iterator[Requirement]:
         ]
     else:
         asked = [(one, top) for one in re.findall(_GRADLE_JAVA, _script(folder))]
-        for part in _family(folder)[1:_MOST_MODULES]:
+        for part in folder.once(_family)[1:_MOST_MODULES]:
             file = part.place(part.first(*_GRADLE_BUILDS)).removeprefix(folder.place(""))
             asked += [(one, file) for one in re.findall(_GRADLE_JAVA, _script(part))[:1] if not is_sideline(file)]
         asked += [(one, _CATALOG) for one in re.findall(_CATALOG_JAVA, folder.text(_CATALOG)) if not asked]
@@ -206,7 +203,7 @@ def _build_logic(folder: Folder) -> str:
 
 def _has_variants(folder: Folder) -> bool:
     """Android and multiplatform builds name their tasks by variant, and `test` is then all of them or none."""
-    family, plugin = _family(folder), r"(?i)android[.-]?(?:application|library)"
+    family, plugin = folder.once(_family), r"(?i)android[.-]?(?:application|library)"
     android = [one for one in family if re.search(plugin, _script(one)) or one.has("src/main/AndroidManifest.xml")]
     is_android = len(android) * 4 > len(family)  # a library for the JVM may have a module that tests it there
     return is_android or any(re.search("(?i)multiplatform", _script(one)) for one in family)

@@ -61,7 +61,7 @@ def conventions(folder: Folder) -> dict[str, str]:
         "build": _build(folder),
         # uv builds the extension only of a project that it installs.
         "prepare": when("maturin" in tool and section(tool, "uv").get("package") is False, f"{run}maturin develop"),
-        "database": when(is_django(folder), database_in(folder, r"db\.backends\.(\w+)", *_DJANGO_SETTINGS)),
+        "database": database_in(folder, r"db\.backends\.(\w+)", *_DJANGO_SETTINGS) if is_django(folder) else "",
         "run": when(manage and not is_test_bed, f"{manage} runserver") or _program(folder),
     }
 
