@@ -40,11 +40,11 @@ class Talk:
         assert self.reply("pause", "turn") == {}
 
 
-def add_plugin(project, name, code, *kinds):
-    """A third party's distribution, whose `perseus_moment(moment)` has this body."""
+def add_plugin(project, name, code, *kinds, hook="perseus_moment"):
+    """A third party's distribution, whose `hook(moment)` has this body."""
     folder = project.home / "site"
     body = "".join(f"    {line}\n" for line in code.split("\n"))
-    module = f"import json, os, time\nfrom perseus_core import hookimpl\n@hookimpl\ndef perseus_moment(moment):\n{body}"
+    module = f"import json, os, time\nfrom perseus_core import hookimpl\n@hookimpl\ndef {hook}(moment):\n{body}"
     project.write(folder / f"{name}.py", module)
     project.write(folder / f"{name}-1.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
     entries = "".join(f"{kind} = {name}\n" for kind in kinds)

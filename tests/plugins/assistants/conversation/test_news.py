@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from tests.plugins.assistants.conversation.talk import Talk, add_plugin
 
 RULES = "# Rules\n\nNever push to main.\n\n"
+PREPARE = "perseus_prepare_moment"
 
 
 def test_a_branch_switch_from_outside_is_told_once_and_its_own_work_never(project):
@@ -353,3 +355,32 @@ def test_a_commit_on_a_branch_is_told_without_those_before_the_branch(project):
     project.commit("From outside")
     news = talk.prompt()
     assert ("From outside" in news, "The first commit" in news, "Never push" in news) == (True, False, False)
+
+
+def test_plugins_prepare_while_git_runs_and_the_news_still_comes_first(project):
+    project.write_source("@git\n")
+    project.commit()
+    talk = Talk(project)
+    talk.start()
+    project.write("theirs.txt", "")
+    add_plugin(project, "early", "open(os.path.expanduser('~/prepared'), 'w').close()", "prompt", hook=PREPARE)
+    add_plugin(project, "speaker", "return 'Hello.'", "prompt")
+    wait = 'until [ -e "$HOME/prepared" ]; do sleep 0.01; done'
+    project.stand_in("git", f'case "$*" in *status*) {wait};; esac\nexec {shutil.which("git")} "$@"')
+    news = talk.prompt()
+    assert news.startswith("Perseus: this has changed") and "theirs.txt" in news and news.endswith("Hello.")
+    assert talk.stderr == ""
+
+
+@pytest.mark.parametrize("fault", ["raise ValueError('broken')", "moment.notes['job'] = object()", "time.sleep(60)"])
+def test_a_plugin_that_fails_to_prepare_costs_no_news(project, fault):
+    project.configure({"hook": {"timeout_s": 1}})
+    project.write_source("@git\n")
+    project.commit()
+    talk = Talk(project)
+    talk.start()
+    project.write("theirs.txt", "")
+    add_plugin(project, "faulty", fault, "prompt", hook=PREPARE)
+    assert "theirs.txt" in talk.prompt()
+    assert "faulty" in talk.stderr
+    assert talk.prompt() == ""

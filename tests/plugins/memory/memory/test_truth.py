@@ -168,6 +168,19 @@ def test_a_later_prompt_gets_what_a_first_one_would(project, is_scoped):
     assert offered(project, "how do we use Kafka", notes=notes) == ""
 
 
+@pytest.mark.parametrize("is_in_a_file", [True, False])
+def test_a_known_memory_is_not_fetched_again_until_it_changes(project, monkeypatch, is_in_a_file):
+    remember(project, OLD, key="timeout")
+    project.write("AGENTS.md", project.invoke("memory", query="timeout").output * is_in_a_file)
+    held, notes = {}, {}
+    assert (OLD in offered(project, "what is the request timeout?", held, notes)) != is_in_a_file
+    with monkeypatch.context() as patch:
+        patch.setattr("perseus_plugin_memory.recalling.ask", lambda *_: pytest.fail("the Vault's client was opened"))
+        assert offered(project, "is the request timeout too short?", held, notes) == ""
+    remember(project, NEW, key="timeout")
+    assert NEW in offered(project, "what is the request timeout?", held, notes)
+
+
 def test_a_suspected_replacement_hides_nothing(project):
     port = "The staging database is PostgreSQL 15 on port 5433."
     remember(project, port, key="port", type="decision")

@@ -230,6 +230,13 @@ def test_a_prompt_that_gets_no_offer_does_not_ask_git_again(shop, unhurried, mon
     assert moment(shop, "prompt", "and what would you rather have?", notes) is None
 
 
+def test_a_follow_up_on_an_offer_does_not_ask_git_again(shop, unhurried, monkeypatch):
+    notes = {}
+    assert "shop/cart.py" in moment(shop, "prompt", "apply_discount ignores the coupon in the cart", notes)
+    monkeypatch.setattr("perseus_plugin_code_index.updating.read_worktree", lambda ctx: pytest.fail("git was asked"))
+    assert moment(shop, "prompt", "the cart's apply_discount is still wrong", notes) is None
+
+
 def test_an_offer_is_never_made_from_a_stale_index(shop, unhurried):
     notes = {}
     moment(shop, "prompt", "what do you think about all this?", notes)

@@ -10,3 +10,11 @@ def perseus_moment(moment: Moment) -> str | None:
 
     Silence is the default, since every later request pays for each byte. The answer is redacted for you.
     """
+
+
+@hookspec
+def perseus_prepare_moment(moment: Moment) -> None:
+    """Group `perseus.moments`: do slow work ahead of your answer, while a prompt waits for git.
+
+    Every plugin is prepared before any is asked. `perseus_moment` must also work without this, as in a preview.
+    """

@@ -41,10 +41,16 @@ def perseus_moment(moment: Moment) -> str | None:
 
 def _would_stay_silent(moment: Moment, file: Path, prompt: str) -> bool:
     """Not known at a conversation's first search, which names the workspace and follows a project that has moved."""
-    from perseus_plugin_vault import has_relevant
+    from perseus_plugin_vault import relevant_entities
 
-    scope = moment.notes.get(_KEY)
-    return scope is not None and not has_relevant(file, prompt, _LOOKED_AT, scope.get("workspace_hash"))
+    if (scope := moment.notes.get(_KEY)) is None:
+        return False
+    found = relevant_entities(file, prompt, _LOOKED_AT, scope.get("workspace_hash"))
+    return all(_version(entity.id, entity.recorded_at) in moment.held.get(_KEY, ()) for entity in found[:_MOST])
+
+
+def _version(name: str, written_ms: int | None) -> str:
+    return f"{name}@{written_ms}"
 
 
 def _offer(moment: Moment, prompt: str) -> str | None:
@@ -56,14 +62,13 @@ def _offer(moment: Moment, prompt: str) -> str | None:
     found = ask(ctx, lambda client: relevant_to(client, prompt, _LOOKED_AT, scope))
     moment.notes[_KEY] = scope
     told: list[str] = moment.held.get(_KEY, [])
-    best = found.memories[:_MOST]
-    new = [memory for memory in best if f"{memory.id}@{memory.written_ms}" not in told]
-    new = _not_yet_known(moment, ctx, new) if new else []
-    text = f"{showing.HEADER}\n{showing.bullets(ctx, new)}"
-    if not new or len(text.encode(errors="replace")) > moment.room:
+    untold = [memory for memory in found.memories[:_MOST] if _version(memory.id, memory.written_ms) not in told]
+    new = _not_yet_known(moment, ctx, untold) if untold else []
+    text = f"{showing.HEADER}\n{showing.bullets(ctx, new)}" if new else ""
+    if len(text.encode(errors="replace")) > moment.room:
         return None
-    moment.held[_KEY] = told + [f"{memory.id}@{memory.written_ms}" for memory in new]
-    return text
+    moment.held[_KEY] = told + [_version(memory.id, memory.written_ms) for memory in untold]
+    return text or None
 
 
 def _not_yet_known(moment: Moment, ctx: Context, memories: list[Memory]) -> list[Memory]:

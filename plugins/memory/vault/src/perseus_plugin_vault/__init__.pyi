@@ -18,7 +18,7 @@ from perseus_plugin_vault.entity import CATEGORY as CATEGORY
 from perseus_plugin_vault.entity import GLOBAL as GLOBAL
 from perseus_plugin_vault.entity import Entity as Entity
 from perseus_plugin_vault.errors import StoreError as StoreError
-from perseus_plugin_vault.glance import has_relevant as has_relevant
+from perseus_plugin_vault.glance import relevant_entities as relevant_entities
 from perseus_plugin_vault.identity import IMPLEMENTATION as IMPLEMENTATION
 from perseus_plugin_vault.notes import describe as describe
 from perseus_plugin_vault.notes import describe_replaced as describe_replaced

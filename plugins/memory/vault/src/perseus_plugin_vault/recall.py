@@ -85,7 +85,7 @@ def recall(vault: Vault, request: Request) -> Recalled:
         found, outcome = _listed(vault.store, request, wanted), Outcome()
         newer = {} if request.when.is_set else successors(found[:_POOL], found[:_POOL])
     else:
-        found, outcome, newer = _ranked(vault, request, wanted)
+        found, outcome, newer = search(vault, request, wanted)
     found = found[request.offset : wanted]
     by_default = bool(request.query.strip()) and request.mode in (None, "fts5") and not request.when.is_set
     if by_default if request.reinforce is None else request.reinforce:
@@ -132,7 +132,8 @@ def _listed(store: Store, request: Request, wanted: int) -> list[Entity]:
     return found
 
 
-def _ranked(vault: Vault, request: Request, wanted: int) -> Recalled:
+def search(vault: Vault, request: Request, wanted: int) -> Recalled:
+    """The hits in order, of which the first `wanted` count. Unlike `recall`, it explains and reinforces nothing."""
     started = time.monotonic()
     store, where, pool = vault.store, request.filter(), max(_POOL, wanted)
     if request.mode == "dense" and not vault.embedder:

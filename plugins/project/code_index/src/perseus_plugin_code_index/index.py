@@ -48,8 +48,13 @@ class Index:
         return dict(self._database.execute("SELECT id, length FROM files WHERE kind != ''"))
 
     @cached_property
+    def total_length(self) -> int:
+        return sum(self.lengths.values())
+
+    @cached_property
     def commits(self) -> range:
-        first, last = self._database.execute("SELECT min(id), max(id) FROM commits").fetchone()
+        # Asked for both at once, SQLite would read the whole table.
+        first, last = (self._database.execute(f"SELECT {end}(id) FROM commits").fetchone()[0] for end in ("min", "max"))
         return range(first or 0, (last or -1) + 1)
 
     def postings(self, term: str) -> Postings:

@@ -15,7 +15,7 @@ def emphasis(index: Index, weights: Mapping[str, float], files: Sequence[Indexed
     density: Scores = defaultdict(float)
     focus: Scores = defaultdict(float)
     portion: Scores = defaultdict(float)
-    everything = sum(index.lengths.values())
+    everything = index.total_length
     for term, weight in weights.items():
         counts = index.postings(term).words
         if not counts:

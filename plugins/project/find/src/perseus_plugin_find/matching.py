@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from perseus_plugin_code_index import IDENTIFIER, Index, IndexedFile, identifier_parts, stem
 from perseus_plugin_find.task import Task
@@ -41,7 +42,7 @@ def text_scores(index: Index, weights: Mapping[str, float]) -> Scores:
     """BM25."""
     lengths = index.lengths
     base = _SATURATION * (1 - _LENGTH_MATTERS)
-    per_word = _SATURATION * _LENGTH_MATTERS * len(lengths) / (sum(lengths.values()) or 1)
+    per_word = _SATURATION * _LENGTH_MATTERS * len(lengths) / (index.total_length or 1)
     scores: Scores = defaultdict(float)
     for term, weight in weights.items():
         weight *= word_rarity(index, term)
@@ -82,16 +83,22 @@ def coverage(index: Index, weights: Mapping[str, float], files: Iterable[int], f
     return scores
 
 
-def name_coverage(task: Task, weights: Mapping[str, float], file: IndexedFile) -> float:
+def name_coverage(task: Task, weights: Mapping[str, float], files: Iterable[IndexedFile]) -> Scores:
     """The share of a file's name that the task says. "config" is said by "configuration", and the other way round."""
+    likeness = cache(lambda part: _likeness(part, task, weights))
+    scores: Scores = {}
+    for file in files:
+        parts = _name_parts(file)
+        scores[file.id] = 1 if stem(file.topic) in task.phrases else sum(map(likeness, parts)) / (len(parts) or 1)
+    return scores
+
+
+def _name_parts(file: IndexedFile) -> list[str]:
     folder, _, name = file.path.rpartition("/")
     name = name.partition(".")[0]
     if file.topic not in name.lower().replace("_", "").replace("-", ""):
         name = folder.rpartition("/")[2]  # as for index.ts
-    parts = [part for word in IDENTIFIER.findall(name) for part in identifier_parts(word)]
-    if stem(file.topic) in task.phrases:
-        return 1
-    return sum(_likeness(part, task, weights) for part in parts) / (len(parts) or 1)
+    return [part for word in IDENTIFIER.findall(name) for part in identifier_parts(word)]
 
 
 def _likeness(part: str, task: Task, weights: Mapping[str, float]) -> float:

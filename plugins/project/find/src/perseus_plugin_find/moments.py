@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 import time
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from perseus_core import DirectiveError, Options, hookimpl, stamp
 from perseus_plugin_find.settings import may_index_unasked
 
 if TYPE_CHECKING:
-    from perseus_core import Context
     from perseus_plugin_conversation import Moment
 
 # Someone is waiting at a start and at a prompt; at the end of a turn they have an answer to read.
@@ -26,13 +26,14 @@ _GO_AHEAD = frozenset(
 
 
 @hookimpl
+def perseus_prepare_moment(moment: Moment) -> None:
+    if moment.kind == "prompt" and _has_work(moment):
+        _would_stay_silent(moment)
+
+
+@hookimpl
 def perseus_moment(moment: Moment) -> str | None:
-    if moment.is_preview or (moment.kind == "prompt" and not (moment.room and _may_be_a_task(moment.prompt))):
-        return None
-    if moment.kind != "prompt" and (moment.notes.get("find.built") or moment.cause in ("subagent", "exit")):
-        return None
-    is_slow = moment.notes.get("find.slow", 0) >= _SLOW_PROMPTS
-    if is_slow or moment.time_left() < 0.5 or not may_index_unasked(moment.engine):
+    if not _has_work(moment):
         return None
     started = time.monotonic()
     try:
@@ -44,13 +45,22 @@ def perseus_moment(moment: Moment) -> str | None:
             moment.notes["find.slow"] = moment.notes.get("find.slow", 0) + 1
 
 
+def _has_work(moment: Moment) -> bool:
+    if moment.is_preview or (moment.kind == "prompt" and not (moment.room and _may_be_a_task(moment.prompt))):
+        return False
+    if moment.kind != "prompt" and (moment.notes.get("find.built") or moment.cause in ("subagent", "exit")):
+        return False
+    is_slow = moment.notes.get("find.slow", 0) >= _SLOW_PROMPTS
+    return not is_slow and moment.time_left() >= 0.5 and may_index_unasked(moment.engine)
+
+
 def _index_and_offer(moment: Moment) -> str | None:
     from perseus_plugin_code_index import Index, was_complete, with_index
 
     ctx = moment.engine.context(Options(timeout=moment.time_left()))
     if moment.kind == "start" and was_complete(ctx):
         return None  # the first prompt catches up, and a start has already waited for one `git status`
-    if moment.kind == "prompt" and _would_stay_silent(ctx, moment):
+    if moment.kind == "prompt" and _would_stay_silent(moment):
         return None
 
     def use(index: Index) -> str | None:
@@ -65,17 +75,21 @@ def _index_and_offer(moment: Moment) -> str | None:
     return with_index(ctx, min(_INDEXING_SECONDS[moment.kind], moment.time_left() / 3), use)
 
 
-def _would_stay_silent(ctx: Context, moment: Moment) -> bool:
+@lru_cache(maxsize=1)
+def _would_stay_silent(moment: Moment) -> bool:
     """By the index as this conversation last saw it, which spares a `git status`. No offer is made from that."""
     from perseus_plugin_code_index import with_last_index
     from perseus_plugin_find.finding import rank_for
+    from perseus_plugin_find.novelty import worth_offering
     from perseus_plugin_find.task import Task
 
     git_files = moment.notes.get("find.git")
     if not git_files or any(stamp(file) != seen for file, seen in git_files.items()):
         return False
+    ctx = moment.engine.context(Options(timeout=moment.time_left()))
     task, handed_over = Task.of(moment.prompt), moment.notes.get("find.handed_over", [])
-    return bool(with_last_index(ctx, lambda index: not rank_for(ctx, index, task, handed_over).is_confident()))
+    ranking = with_last_index(ctx, lambda index: rank_for(ctx, index, task, handed_over))
+    return ranking is not None and not worth_offering(ranking, moment)
 
 
 def _may_be_a_task(prompt: str) -> bool:

@@ -8,6 +8,7 @@ from perseus_core import Context, code_span
 from perseus_plugin_code_index import Index
 from perseus_plugin_find.finding import may_show, rank_for, text_of
 from perseus_plugin_find.handovers import edited_in, handovers_for
+from perseus_plugin_find.novelty import worth_offering
 from perseus_plugin_find.places import places_in
 from perseus_plugin_find.task import Task
 
@@ -21,19 +22,11 @@ _MOST_BYTES = 599
 def offer(ctx: Context, index: Index, moment: Moment) -> str | None:
     handovers = handovers_for(ctx)
     handed_over = moment.notes["find.handed_over"] = edited_in(handovers)
+    opened = (path for one in handovers if one.conversation == moment.conversation for path in (*one.read, *one.edited))
+    seen = moment.notes["find.seen"] = list(dict.fromkeys([*moment.notes.get("find.seen", ()), *opened]))
     ranking = rank_for(ctx, index, Task.of(moment.prompt), handed_over)
-    if not ranking.is_confident():
-        return None
-    offered: list[str] = moment.notes.get("find.offered", [])
-    seen = {path for one in handovers if one.conversation == moment.conversation for path in (*one.read, *one.edited)}
-    seen.update(offered)
-    known = {one.file for one in ranking.files if one.file.path in seen or one.file.path in moment.prompt}
-    # The confidence was in all of the shortlist. What is left of it must hold most of the belief.
-    fresh = [one for one in ranking.shortlist() if one.file not in known]
-    if ranking.files[0].file in known or sum(one.chance for one in ranking.shortlist() if one.file in known) > 0.4:
-        return None
     text, room = _HEADING, min(_MOST_BYTES, moment.room)
-    for one in fresh:
+    for one in worth_offering(ranking, moment):
         path = one.file.path
         if not path.isprintable() or not may_show(ctx, path):
             continue
@@ -43,5 +36,5 @@ def offer(ctx: Context, index: Index, moment: Moment) -> str | None:
         if len(longer.encode()) > room:
             break
         text = longer
-        moment.notes["find.offered"] = offered = [*offered, path]
+        seen.append(path)
     return text if text != _HEADING else None

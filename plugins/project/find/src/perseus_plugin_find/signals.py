@@ -48,7 +48,7 @@ def gather(index: Index, task: Task, also: list[IndexedFile]) -> Evidence:
         "coverage": coverage(index, words, ids, ("words", "names", "folders")),
         "phrase_coverage": coverage(index, phrases, ids, ("words", "names", "folders")),
         "path_coverage": coverage(index, words, ids, ("names", "folders")),
-        "name_coverage": {file.id: name_coverage(task, words, file) for file in files},
+        "name_coverage": name_coverage(task, words, files),
     }
     for file, more in _scaled(shares, files).items():
         signals[file] |= more

@@ -1,27 +1,33 @@
 """At a prompt, repeating only the calls whose inputs have changed. A render follows if one gives other text."""
 
 import json
-import shlex
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 
-from perseus_core import Job, Options, PerseusError
+from perseus_core import Job, Options
+from perseus_plugin_conversation.context.hooks import KEY
+from perseus_plugin_conversation.context.signs import ask_again
 from perseus_plugin_conversation.context.watching import WHOLE, Watch, is_due, watch_of
 from perseus_plugin_conversation.moment import Moment
 from perseus_plugin_conversation.settings import NEWS
 
-_CONNECT_SECONDS = 0.5
 
-
-def may_have_news(moment: Moment, watches: dict[str, Watch] | None) -> bool:
+@lru_cache(maxsize=1)
+def begin_check(moment: Moment) -> Callable[[], bool]:
+    """Set git going. The function that is returned waits for it, and says whether there may be news."""
+    watches: dict[str, Watch] | None = moment.held[KEY].get("watches")
     if not watches or is_due(watches[WHOLE]):
-        return True
+        return lambda: True
     due = {key for key, watch in watches.items() if key != WHOLE and is_due(watch)}
     signs = {name for key in watches.keys() - due for name in watches[key].get("signs", ())}
     if not (due or signs) or not moment.engine.config[NEWS]:
-        return False
-    options = Options(timeout=moment.time_left())
-    answers = {name: Job(partial(_ask_again, moment, name, options)) for name in signs}
+        return lambda: False
+    answers = ask_again(moment, signs)
+    return lambda: _gives_other_text(moment, due, answers)
+
+
+def _gives_other_text(moment: Moment, due: set[str], answers: Mapping[str, Job[str]]) -> bool:
+    watches, options = moment.held[KEY]["watches"], Options(timeout=moment.time_left())
     for key, watch in watches.items():
         if key in due or any(answers[name].result() != seen for name, seen in watch.get("signs", {}).items()):
             name, arguments = json.loads(key)
@@ -30,15 +36,3 @@ def may_have_news(moment: Moment, watches: dict[str, Watch] | None) -> bool:
                 return True
             watches[key] = now
     return False
-
-
-def _ask_again(moment: Moment, sign: str, options: Options) -> str:
-    """The stamp that the input has now."""
-    ctx = moment.engine.context(options)
-    with suppress(PerseusError):
-        if sign.startswith("tcp://"):
-            host, _, port = sign.removeprefix("tcp://").rpartition(":")
-            ctx.connect(host, int(port), timeout=_CONNECT_SECONDS)
-        else:
-            ctx.git(*shlex.split(sign)[1:])
-    return next((seen.stamp for seen in ctx.record.inputs if seen.name == sign), "")

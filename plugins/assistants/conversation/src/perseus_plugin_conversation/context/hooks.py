@@ -9,6 +9,14 @@ _CUT_OFF = "Perseus cannot read its config, so what it told you earlier may be o
 
 
 @hookimpl(tryfirst=True)
+def perseus_prepare_moment(moment: Moment) -> None:
+    if moment.kind == "prompt" and moment.room and KEY in moment.held:
+        from perseus_plugin_conversation.context.checking import begin_check
+
+        begin_check(moment)
+
+
+@hookimpl(tryfirst=True)
 def perseus_moment(moment: Moment) -> str | None:
     if moment.kind == "start":
         from perseus_plugin_conversation.context.delivery import at_start
@@ -32,11 +40,12 @@ def perseus_moment(moment: Moment) -> str | None:
 
 
 def _at_prompt(moment: Moment) -> str | None:
-    from perseus_plugin_conversation.context.checking import may_have_news
+    from perseus_plugin_conversation.context.checking import begin_check
 
     is_warned = moment.held.pop(_WARNED, False) or not moment.held[KEY]  # a failed start has said so
     try:
-        if not may_have_news(moment, moment.held[KEY].get("watches")):
+        may_have_news = begin_check(moment)
+        if not may_have_news():
             return None
         from perseus_plugin_conversation.context.delivery import at_prompt
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from perseus_core import Engine
     from perseus_plugin_conversation.hook.answer import Answer
 
+_HOOKS = ("perseus_prepare_moment", "perseus_moment")
 _KEPT_OF_ANSWERS = 16_000
 _LEAST_SECONDS = 1.0  # a slow plugin does not silence those after it
 
@@ -77,7 +78,7 @@ class Dispatcher:
         for failure in plugins.failures:
             self._complain(failure.message)
         moment = self._moment(kind, cause)
-        for implementation in plugins.implementations("perseus_moment"):
+        for implementation in (one for hook in _HOOKS for one in plugins.implementations(hook)):
             self._answer.has_asked_third_party |= not implementation.plugin.is_builtin
             before, sent = json.dumps([moment.held, moment.notes]), len(self._answer.text)
             moment.room = room_after(self._answer.text, moment.host) * self._is_heard
