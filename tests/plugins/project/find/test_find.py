@@ -265,12 +265,13 @@ def test_one_setting_turns_it_all_off(shop):
     assert not (shop.perseus_home / "index").exists()
 
 
-def converse(project, name, tool):
+def converse(project, name, tool, kinds=("prompt", "tool", "pause")):
     notes = {}
-    for kind in ("prompt", "tool", "pause"):
+    for kind in kinds:
         one = Moment(kind, find_host("claude-code"), project.root, project.perseus_home, project.engine, 30)
         one.conversation, one.prompt, one.tool, one.notes = name, "Go on", tool, notes
         note_for_handover(one)
+    return notes
 
 
 @pytest.mark.parametrize("side", ["east", "west"])
@@ -285,6 +286,14 @@ def test_a_file_that_this_conversation_has_read_is_not_offered(shop, unhurried):
     converse(shop, "this", ToolUse("read", ("shop/cart.py",)))
     assert moment(shop, "prompt", "apply_discount ignores the coupon in the cart") is None
     assert moment(shop, "prompt", "retry_upload should back off")
+
+
+@pytest.mark.parametrize("ending", [["pause"], []], ids=["ended", "interrupted"])
+def test_a_file_that_was_read_on_another_branch_is_not_offered(shop, unhurried, ending):
+    notes = converse(shop, "this", ToolUse("read", ("shop/cart.py",)), ["prompt", "tool", *ending])
+    shop.git("switch", "-qc", "other")
+    assert moment(shop, "prompt", "apply_discount ignores the coupon in the cart", notes) is None
+    assert moment(shop, "prompt", "retry_upload should back off", notes)
 
 
 def test_a_plugins_own_find_command_still_runs(shop):

@@ -1,2 +1,3 @@
+from perseus_plugin_handover.moments import opened_in as opened_in
 from perseus_plugin_handover.store import Handover as Handover
 from perseus_plugin_handover.store import recent_handovers as recent_handovers

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 KEY = "handover"
 MOST_FILES = 40
+_OPENED, _MOST_OPENED = "handover.opened", 200
 _LONGEST_PROMPT, _LONGEST_COMMAND = 400, 200
 _NOT_TYPED = ("<task-notification>", "<system-reminder>")
 _NEW_BRANCH = r"\bgit (?:switch|checkout|branch)(?: -\S+)* (?:-q?[bBcCmM]|--create) "
@@ -40,8 +41,15 @@ def perseus_moment(moment: Moment) -> str | None:
         from perseus_plugin_handover.saving import save_turn
 
         save_turn(moment, turn)
+        moment.notes[_OPENED] = opened_in(moment)[-_MOST_OPENED:]
         moment.notes[KEY] = {}
     return None if moment.kind == "pause" else _news(moment)
+
+
+def opened_in(moment: Moment) -> list[str]:
+    """The files that this conversation has read or edited, on any branch, while handover was on."""
+    turn: Turn = moment.notes.get(KEY, {})
+    return list(dict.fromkeys([*moment.notes.get(_OPENED, ()), *turn.get("read", ()), *turn.get("edited", ())]))
 
 
 def latest_last(earlier: list[str] | tuple[str, ...], later: list[str] | tuple[str, ...]) -> list[str]:
