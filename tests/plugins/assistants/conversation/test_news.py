@@ -374,13 +374,42 @@ def test_plugins_prepare_while_git_runs_and_the_news_still_comes_first(project):
 
 @pytest.mark.parametrize("fault", ["raise ValueError('broken')", "moment.notes['job'] = object()", "time.sleep(60)"])
 def test_a_plugin_that_fails_to_prepare_costs_no_news(project, fault):
-    project.configure({"hook": {"timeout_s": 1}})
+    talk = talk_with_news_waiting(project, 1)
+    add_plugin(project, "faulty", fault, "prompt", hook=PREPARE)
+    assert "theirs.txt" in talk.prompt()
+    assert "faulty" in talk.stderr
+    assert talk.prompt() == ""
+
+
+def talk_with_news_waiting(project, timeout_s):
+    project.configure({"hook": {"timeout_s": timeout_s}})
     project.write_source("@git\n")
     project.commit()
     talk = Talk(project)
     talk.start()
     project.write("theirs.txt", "")
-    add_plugin(project, "faulty", fault, "prompt", hook=PREPARE)
-    assert "theirs.txt" in talk.prompt()
-    assert "faulty" in talk.stderr
+    return talk
+
+
+def test_what_a_plugin_returns_as_it_prepares_is_not_sent(project):
+    talk = talk_with_news_waiting(project, 5)
+    add_plugin(project, "early", "return 'My result.'", "prompt", hook=PREPARE)
+    news = talk.prompt()
+    assert news.startswith("Perseus: this has changed") and "My result." not in news
+
+
+@pytest.mark.parametrize("hook", [PREPARE, "perseus_moment"])
+def test_news_is_told_once_however_many_plugins_hang(project, hook):
+    talk = talk_with_news_waiting(project, 1)
+    for name in ("first", "second", "third"):
+        add_plugin(project, name, "time.sleep(60 * (moment.prompt == 'Hang'))", "prompt", hook=hook)
+    assert "theirs.txt" in talk.prompt("Hang")
     assert talk.prompt() == ""
+
+
+def test_a_slow_git_is_asked_only_twice_for_news(project):
+    talk = talk_with_news_waiting(project, 5)
+    slow = 'echo >> "$HOME/asked"; sleep 1.1'
+    project.stand_in("git", f'case "$*" in *status*) {slow};; esac\nexec {shutil.which("git")} "$@"')
+    assert "theirs.txt" in talk.prompt()
+    assert (project.home / "asked").read_text() == "\n\n"

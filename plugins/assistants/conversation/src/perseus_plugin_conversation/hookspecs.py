@@ -16,5 +16,6 @@ def perseus_moment(moment: Moment) -> str | None:
 def perseus_prepare_moment(moment: Moment) -> None:
     """Group `perseus.moments`: do slow work ahead of your answer, while a prompt waits for git.
 
-    Every plugin is prepared before any is asked. `perseus_moment` must also work without this, as in a preview.
+    Every plugin is prepared before any is asked, and all share half of the hook's time for it.
+    `perseus_moment` must also work without this, as in a preview.
     """

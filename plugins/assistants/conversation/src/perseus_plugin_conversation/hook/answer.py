@@ -33,7 +33,7 @@ class Answer:
         self.payload: Payload | None = None
         self.engine: Engine | None = None
         self.has_asked_third_party = False
-        self.when_late: Callable[[], None] = lambda: None
+        self.when_late: list[Callable[[], None]] = []
         self._stdout = os.dup(1)
         os.dup2(2, 1)
         self._lock = threading.Lock()
@@ -71,7 +71,8 @@ class Answer:
             self.add(_LATE)
         with suppress(OSError):
             self.send()
-        self.when_late()
+        for step in self.when_late:
+            step()
         self.complain("it ran out of time")
         # One of the exit handlers ends a git that hangs. They get a thread, since another may hang itself.
         _thread.start_new_thread(atexit._run_exitfuncs, ())

@@ -6,10 +6,10 @@ import json
 import os
 import re
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from perseus_core import PerseusError, Plugins, UsageError, find_workspace, perseus_home
 from perseus_plugin_conversation.hook.course import Course
@@ -21,12 +21,14 @@ from perseus_plugin_conversation.settings import BUDGET, budget_of
 from perseus_plugin_hosts import find_host
 
 if TYPE_CHECKING:
-    from perseus_core import Engine
+    from collections.abc import Iterator
+
+    from perseus_core import Engine, Plugin
     from perseus_plugin_conversation.hook.answer import Answer
 
-_HOOKS = ("perseus_prepare_moment", "perseus_moment")
 _KEPT_OF_ANSWERS = 16_000
 _LEAST_SECONDS = 1.0  # a slow plugin does not silence those after it
+_LEAST_SECONDS_TO_PREPARE = 0.1
 
 
 def respond(name: str, event_name: str, answer: Answer) -> None:
@@ -45,10 +47,10 @@ def respond(name: str, event_name: str, answer: Answer) -> None:
         return
     answer.payload = payload
     state = KeptState(perseus_home(os.environ), workspace, payload.host.name, payload.conversation)
-    # Unsaved, a start that hangs would be owed again, and hang, at every later event.
-    answer.when_late = state.release
     course = Course(payload, state.values, folder, began)
     dispatcher = Dispatcher(payload, course, workspace, answer)
+    # Unsaved, a start that hangs would be owed again, and hang, at every later event.
+    answer.when_late = [dispatcher.keep_what_was_said, state.release]
     for kind, cause in course.moments():
         dispatcher.announce(kind, cause)
         if kind == "start" and course.is_early:
@@ -69,6 +71,7 @@ class Dispatcher:
         self._home = perseus_home(os.environ)
         self._is_heard = payload.event.heard and payload.event.kind != "pause"
         self._began = time.monotonic()
+        self._settled = ""  # the moment's `held` and `notes`, less the changes of the plugin that is being asked
         self._engine = cache(self._open_engine)
         self._allow(BUDGET.default)
 
@@ -78,24 +81,43 @@ class Dispatcher:
         for failure in plugins.failures:
             self._complain(failure.message)
         moment = self._moment(kind, cause)
-        for implementation in (one for hook in _HOOKS for one in plugins.implementations(hook)):
-            self._answer.has_asked_third_party |= not implementation.plugin.is_builtin
-            before, sent = json.dumps([moment.held, moment.notes]), len(self._answer.text)
-            moment.room = room_after(self._answer.text, moment.host) * self._is_heard
-            moment.deadline = max(self._began + self._budget, time.monotonic() + _LEAST_SECONDS)
-            plugins.timeout = moment.time_left() + _LEAST_SECONDS
-            try:
-                text = plugins.ask(implementation, {"moment": moment})
-                self._take(text, moment, implementation.plugin.name)
-            except PerseusError as error:
-                self._complain(str(error))
-                moment.held, moment.notes = json.loads(before)
-            else:
+        # Half of the budget, so that a plugin which hangs there leaves time for the news.
+        prepared_by = time.monotonic() + self._budget / 2
+        for implementation in plugins.implementations("perseus_prepare_moment"):
+            with self._turn_of(implementation.plugin, moment):
+                plugins.timeout = max(prepared_by - time.monotonic(), _LEAST_SECONDS_TO_PREPARE)
+                plugins.ask(implementation, {"moment": moment})
+                _require_json(moment, implementation.plugin)
+        for implementation in plugins.implementations("perseus_moment"):
+            with self._turn_of(implementation.plugin, moment) as before:
+                plugins.timeout = moment.time_left() + _LEAST_SECONDS
+                text, sent = plugins.ask(implementation, {"moment": moment}), len(self._answer.text)
+                _require_json(moment, implementation.plugin)
+                self._answer.add(as_heard(text, moment, implementation.plugin.name))
                 if text and not moment.room:  # it must not believe that it was heard
                     moment.held = json.loads(before)[0]
                 elif said := self._answer.text[sent:]:
                     moment.held[HEARD] = (moment.held.get(HEARD, "") + said)[-_KEPT_OF_ANSWERS:]
         self._course.keep(moment.held, moment.notes)
+        self._settled = ""
+
+    def keep_what_was_said(self) -> None:
+        """A hook that runs out of time sends the answers so far, and must not repeat them at the next event."""
+        if settled := self._settled:
+            self._course.keep(*json.loads(settled))
+
+    @contextmanager
+    def _turn_of(self, plugin: Plugin, moment: Moment) -> Iterator[str]:
+        """A plugin that fails loses its changes. Yields `held` and `notes` as they were before, in JSON."""
+        self._answer.has_asked_third_party |= not plugin.is_builtin
+        before = self._settled = json.dumps([moment.held, moment.notes])
+        moment.room = room_after(self._answer.text, moment.host) * self._is_heard
+        moment.deadline = max(self._began + self._budget, time.monotonic() + _LEAST_SECONDS)
+        try:
+            yield before
+        except PerseusError as error:
+            self._complain(str(error))
+            moment.held, moment.notes = json.loads(before)
 
     def _moment(self, kind: Kind, cause: Cause) -> Moment:
         payload, course = self._payload, self._course
@@ -108,13 +130,6 @@ class Dispatcher:
 
             moment.tool = tool_use(payload, Path.cwd(), self._workspace)
         return moment
-
-    def _take(self, text: Any, moment: Moment, plugin: str) -> None:
-        try:
-            json.dumps([moment.held, moment.notes])
-        except (TypeError, ValueError) as error:
-            raise PerseusError(f"{plugin} left something in the moment that is not JSON: {error}") from None
-        self._answer.add(as_heard(text, moment, plugin))
 
     def _complain(self, cause: str) -> None:
         with suppress(PerseusError):
@@ -136,6 +151,13 @@ class Dispatcher:
     def _allow(self, budget: float) -> None:
         self._budget = budget
         self._answer.end_after(self._began + budget)
+
+
+def _require_json(moment: Moment, plugin: Plugin) -> None:
+    try:
+        json.dumps([moment.held, moment.notes])
+    except (TypeError, ValueError) as error:
+        raise PerseusError(f"{plugin.name} left something in the moment that is not JSON: {error}") from None
 
 
 def _has_secret(engine: Engine, config: str) -> bool:
