@@ -296,6 +296,14 @@ def test_a_file_that_was_read_on_another_branch_is_not_offered(shop, unhurried, 
     assert moment(shop, "prompt", "retry_upload should back off", notes)
 
 
+def test_a_follow_up_on_a_file_just_read_does_not_ask_git_again(shop, unhurried, monkeypatch):
+    notes = {}
+    assert moment(shop, "prompt", "what do you think about all this?", notes) is None
+    notes |= converse(shop, "this", ToolUse("read", ("shop/cart.py",)))
+    monkeypatch.setattr("perseus_plugin_code_index.updating.read_worktree", lambda ctx: pytest.fail("git was asked"))
+    assert moment(shop, "prompt", "apply_discount ignores the coupon in the cart", notes) is None
+
+
 def test_a_plugins_own_find_command_still_runs(shop):
     plugin = "import click\nfrom perseus_core import hookimpl\n\n@hookimpl\ndef perseus_commands():\n"
     plugin += "    return [click.Command('find', params=[click.Argument(['x'])], callback=lambda x: print('OWN', x))]\n"

@@ -11,7 +11,6 @@ from perseus_plugin_find.handovers import edited_in, handovers_for
 from perseus_plugin_find.novelty import worth_offering
 from perseus_plugin_find.places import places_in
 from perseus_plugin_find.task import Task
-from perseus_plugin_handover import opened_in
 
 if TYPE_CHECKING:
     from perseus_plugin_conversation import Moment
@@ -23,8 +22,7 @@ _MOST_BYTES = 599
 def offer(ctx: Context, index: Index, moment: Moment) -> str | None:
     handovers = handovers_for(ctx)
     handed_over = moment.notes["find.handed_over"] = edited_in(handovers)
-    own = (one for one in handovers if one.conversation == moment.conversation)
-    opened = [*opened_in(moment), *(path for one in own for path in (*one.read, *one.edited))]
+    opened = (path for one in handovers if one.conversation == moment.conversation for path in (*one.read, *one.edited))
     seen = moment.notes["find.seen"] = list(dict.fromkeys([*moment.notes.get("find.seen", ()), *opened]))
     ranking = rank_for(ctx, index, Task.of(moment.prompt), handed_over)
     text, room = _HEADING, min(_MOST_BYTES, moment.room)
