@@ -81,23 +81,18 @@ class Dispatcher:
         for failure in plugins.failures:
             self._complain(failure.message)
         moment = self._moment(kind, cause)
+        self._settled = json.dumps([moment.held, moment.notes])
         # Half of the budget, so that a plugin which hangs there leaves time for the news.
         prepared_by = time.monotonic() + self._budget / 2
         for implementation in plugins.implementations("perseus_prepare_moment"):
             with self._turn_of(implementation.plugin, moment):
                 plugins.timeout = max(prepared_by - time.monotonic(), _LEAST_SECONDS_TO_PREPARE)
                 plugins.ask(implementation, {"moment": moment})
-                _require_json(moment, implementation.plugin)
+                self._settled = _as_left_by(implementation.plugin, moment)
         for implementation in plugins.implementations("perseus_moment"):
-            with self._turn_of(implementation.plugin, moment) as before:
+            with self._turn_of(implementation.plugin, moment):
                 plugins.timeout = moment.time_left() + _LEAST_SECONDS
-                text, sent = plugins.ask(implementation, {"moment": moment}), len(self._answer.text)
-                _require_json(moment, implementation.plugin)
-                self._answer.add(as_heard(text, moment, implementation.plugin.name))
-                if text and not moment.room:  # it must not believe that it was heard
-                    moment.held = json.loads(before)[0]
-                elif said := self._answer.text[sent:]:
-                    moment.held[HEARD] = (moment.held.get(HEARD, "") + said)[-_KEPT_OF_ANSWERS:]
+                self._take(plugins.ask(implementation, {"moment": moment}), moment, implementation.plugin)
         self._course.keep(moment.held, moment.notes)
         self._settled = ""
 
@@ -107,17 +102,25 @@ class Dispatcher:
             self._course.keep(*json.loads(settled))
 
     @contextmanager
-    def _turn_of(self, plugin: Plugin, moment: Moment) -> Iterator[str]:
-        """A plugin that fails loses its changes. Yields `held` and `notes` as they were before, in JSON."""
+    def _turn_of(self, plugin: Plugin, moment: Moment) -> Iterator[None]:
+        """A plugin that fails loses its changes."""
         self._answer.has_asked_third_party |= not plugin.is_builtin
-        before = self._settled = json.dumps([moment.held, moment.notes])
         moment.room = room_after(self._answer.text, moment.host) * self._is_heard
         moment.deadline = max(self._began + self._budget, time.monotonic() + _LEAST_SECONDS)
         try:
-            yield before
+            yield
         except PerseusError as error:
             self._complain(str(error))
-            moment.held, moment.notes = json.loads(before)
+            moment.held, moment.notes = json.loads(self._settled)
+
+    def _take(self, text: object, moment: Moment, plugin: Plugin) -> None:
+        left, sent = _as_left_by(plugin, moment), len(self._answer.text)
+        self._answer.add(as_heard(text, moment, plugin.name))
+        if text and not moment.room:  # it must not believe that it was heard
+            moment.held = json.loads(self._settled)[0]
+        elif said := self._answer.text[sent:]:
+            moment.held[HEARD] = (moment.held.get(HEARD, "") + said)[-_KEPT_OF_ANSWERS:]
+        self._settled = json.dumps([moment.held, moment.notes]) if text else left
 
     def _moment(self, kind: Kind, cause: Cause) -> Moment:
         payload, course = self._payload, self._course
@@ -153,9 +156,10 @@ class Dispatcher:
         self._answer.end_after(self._began + budget)
 
 
-def _require_json(moment: Moment, plugin: Plugin) -> None:
+def _as_left_by(plugin: Plugin, moment: Moment) -> str:
+    """The moment's `held` and `notes`, in JSON."""
     try:
-        json.dumps([moment.held, moment.notes])
+        return json.dumps([moment.held, moment.notes])
     except (TypeError, ValueError) as error:
         raise PerseusError(f"{plugin.name} left something in the moment that is not JSON: {error}") from None
 
